@@ -1,0 +1,38 @@
+package io.icefsck.catalog;
+
+import io.icefsck.storage.LocationMap;
+import io.icefsck.storage.Storage;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Read-only access to table names and pointers. It never parses a table's metadata, because the
+ * tables that matter most are the ones that fail to load. Connects on first use, and again after a
+ * failure. Thread-safe.
+ */
+public interface Catalog extends AutoCloseable {
+  /** What to call this catalog when it cannot be reached. Holds no secret. */
+  String name();
+
+  /**
+   * Every table, and no view.
+   *
+   * @throws CatalogException unless the list is surely complete
+   */
+  List<TableName> tables();
+
+  /**
+   * The table's pointer as of now, never from a cache; empty if the table is surely gone.
+   *
+   * @throws CatalogException if the catalog could not tell
+   */
+  Optional<Pointer> pointer(TableName table);
+
+  /** The storage of one table, with any credentials that the catalog vends for it. */
+  Storage storage(TableName table);
+
+  LocationMap locations();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,28 @@
+package io.icefsck.catalog;
+
+import io.icefsck.storage.Location;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which metadata file is a table's current one.
+ *
+ * @param metadataLocation as the catalog records it
+ * @param file where to read it
+ * @param previousLocation the pointer before this one, if the catalog keeps it
+ * @param hintProblem for a path-based table, a sentence on how its version hint is off
+ */
+public record Pointer(
+    String metadataLocation,
+    Location file,
+    @Nullable String previousLocation,
+    Source source,
+    @Nullable String hintProblem) {
+
+  /** Who vouches for the pointer, which decides what a newer file beside it means. */
+  public enum Source {
+    /** A catalog: a file that it does not name was never committed. */
+    CATALOG,
+    /** File names in storage, or a person: any newer file may be a commit. */
+    PATH
+  }
+}

@@ -1,0 +1,52 @@
+package io.icefsck.catalog;
+
+import io.icefsck.storage.Location;
+import io.icefsck.storage.LocationMap;
+import io.icefsck.storage.Storage;
+import java.util.List;
+import java.util.Optional;
+
+/** One table, given by its metadata file and named after its folder. */
+final class SingleTable implements Catalog {
+  private final Location file;
+  private final Storage storage;
+  private final LocationMap locations;
+
+  SingleTable(String metadataFile, Storage storage, LocationMap locations) {
+    this.file = locations.resolveTyped(metadataFile);
+    this.storage = storage;
+    this.locations = locations;
+  }
+
+  @Override
+  public String name() {
+    return "metadata";
+  }
+
+  @Override
+  public List<TableName> tables() {
+    Location folder = file.parent();
+    String table = (folder.name().equals("metadata") ? folder.parent() : folder).name();
+    return List.of(new TableName(name(), "", table));
+  }
+
+  @Override
+  public Optional<Pointer> pointer(TableName table) {
+    return Optional.of(new Pointer(file.text(), file, null, Pointer.Source.PATH, null));
+  }
+
+  @Override
+  public Storage storage(TableName table) {
+    return storage;
+  }
+
+  @Override
+  public LocationMap locations() {
+    return locations;
+  }
+
+  @Override
+  public void close() {
+    storage.close();
+  }
+}

@@ -1,0 +1,75 @@
+package io.icefsck.finding;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One proven fault.
+ *
+ * @param path the file that it is about, as the table records it
+ * @param evidence facts for programs: strings, numbers, booleans and lists of them. Snapshot ids
+ *     are strings.
+ */
+public record Finding(
+    FindingType type,
+    Severity severity,
+    @Nullable String path,
+    Reach reach,
+    String message,
+    String advice,
+    Map<String, Object> evidence) {
+
+  /** A finding with the catalogue's severity and advice. */
+  public static Finding of(FindingType type, String message) {
+    return new Finding(
+        type,
+        type.grade().severity(Reach.NONE),
+        null,
+        Reach.NONE,
+        message,
+        type.advice(),
+        Map.of());
+  }
+
+  public Finding at(String file) {
+    return new Finding(type, severity, file, reach, message, advice, evidence);
+  }
+
+  /** Says who is hit, which raises a finding that is graded by reach to an error. */
+  public Finding reaching(Reach who) {
+    Severity graded = type.grade() == Grade.BY_REACH ? type.grade().severity(who) : severity;
+    return new Finding(type, graded, path, who, message, advice, evidence);
+  }
+
+  /** Overrides the catalogue's severity. Call it after {@link #reaching}. */
+  public Finding graded(Severity other) {
+    return new Finding(type, other, path, reach, message, advice, evidence);
+  }
+
+  public Finding advising(String nextStep) {
+    return new Finding(type, severity, path, reach, message, nextStep, evidence);
+  }
+
+  /** Adds a sentence to the message. */
+  public Finding adding(String sentence) {
+    return new Finding(type, severity, path, reach, message + " " + sentence, advice, evidence);
+  }
+
+  /** Adds a piece of evidence, unless it is null. */
+  public Finding with(String key, @Nullable Object value) {
+    if (value == null) {
+      return this;
+    }
+    Map<String, Object> more = new LinkedHashMap<>(evidence);
+    more.put(key, value);
+    return new Finding(
+        type, severity, path, reach, message, advice, Collections.unmodifiableMap(more));
+  }
+
+  /** Keeps at most so many snapshot ids, beside their exact total. */
+  public Finding withSnapshotsCutTo(int limit) {
+    return new Finding(type, severity, path, reach.cutTo(limit), message, advice, evidence);
+  }
+}

@@ -1,0 +1,37 @@
+package io.icefsck.finding;
+
+import java.util.List;
+
+/**
+ * Who needs a damaged thing.
+ *
+ * @param snapshotIds the snapshots that need it, newest first; may be cut
+ * @param snapshotCount how many there are in all
+ * @param refs the branches and tags whose heads are among them
+ */
+public record Reach(List<Long> snapshotIds, int snapshotCount, List<String> refs) {
+  public static final String MAIN = "main";
+  public static final Reach NONE = new Reach(List.of(), 0, List.of());
+
+  /** Damage that stops the table from loading, whichever snapshot a reader wants. */
+  public static final Reach WHOLE_TABLE = new Reach(List.of(), 0, List.of(MAIN));
+
+  /** Snapshots that a finding is about, with no claim that a reader is hit. */
+  public static Reach naming(List<Long> snapshotIds) {
+    return new Reach(List.copyOf(snapshotIds), snapshotIds.size(), List.of());
+  }
+
+  public boolean affectsCurrent() {
+    return refs.contains(MAIN);
+  }
+
+  public boolean affectsReaders() {
+    return !refs.isEmpty();
+  }
+
+  public Reach cutTo(int limit) {
+    return snapshotIds.size() <= limit
+        ? this
+        : new Reach(List.copyOf(snapshotIds.subList(0, limit)), snapshotCount, refs);
+  }
+}

@@ -1,0 +1,155 @@
+package io.icefsck.storage;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/**
+ * The one spelling of a place in storage: {@code /a/b} on local disk, {@code s3://bucket/a/b} on
+ * S3. Locations are not URIs, and nothing in them is ever percent-decoded. What a table records
+ * becomes a location through {@link LocationMap}.
+ */
+public record Location(String text) implements Comparable<Location> {
+  private static final String S3 = "s3://";
+
+  /** Folds the spellings of one place; a relative path starts at the working directory. */
+  public static Location of(String spelling) {
+    String folded = fold(spelling);
+    return new Location(isRelative(folded) ? absolute(folded) : folded);
+  }
+
+  /** Like {@link #of}, for a spelling that may end in slashes. */
+  public static Location folder(String spelling) {
+    return new Location(withoutTrailingSlash(of(spelling).text));
+  }
+
+  /** Whether a recorded path depends on the working directory of whoever reads it. */
+  public static boolean isRelativeSpelling(String spelling) {
+    return isRelative(fold(spelling));
+  }
+
+  public boolean isLocal() {
+    return text.startsWith("/");
+  }
+
+  public boolean isS3() {
+    return text.startsWith(S3);
+  }
+
+  /** "file", "s3", or a scheme that icefsck cannot read. */
+  public String scheme() {
+    return isLocal() ? "file" : text.substring(0, text.indexOf(':'));
+  }
+
+  /** The last part of the path. */
+  public String name() {
+    return text.substring(text.lastIndexOf('/') + 1);
+  }
+
+  /** The folder that holds this; a root or a bucket is its own parent. */
+  public Location parent() {
+    int slash = text.lastIndexOf('/');
+    if (isLocal()) {
+      return new Location(slash == 0 ? "/" : text.substring(0, slash));
+    }
+    return slash <= text.indexOf(':') + 2 ? this : new Location(text.substring(0, slash));
+  }
+
+  public Location child(String relative) {
+    return new Location(text.equals("/") ? "/" + relative : text + "/" + relative);
+  }
+
+  /** Whether this folder is {@code other}, or holds it at any depth. */
+  public boolean contains(Location other) {
+    return startsAtBoundary(other.text, text);
+  }
+
+  public boolean overlaps(Location other) {
+    return contains(other) || other.contains(this);
+  }
+
+  /** The path of {@code inside} below this folder, with no leading slash. */
+  public String relativize(Location inside) {
+    int start = text.equals("/") ? 1 : text.length() + 1;
+    return inside.text.substring(Math.min(start, inside.text.length()));
+  }
+
+  @Override
+  public int compareTo(Location other) {
+    return text.compareTo(other.text);
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+
+  static boolean startsAtBoundary(String path, String prefix) {
+    return path.startsWith(prefix)
+        && (path.length() == prefix.length()
+            || prefix.endsWith("/")
+            || path.charAt(prefix.length()) == '/');
+  }
+
+  static String withoutTrailingSlash(String path) {
+    int end = path.length();
+    int least = path.contains("://") ? path.indexOf("://") + 3 : 1;
+    while (end > least && path.charAt(end - 1) == '/') {
+      end--;
+    }
+    return path.substring(0, end);
+  }
+
+  /** One spelling for each scheme, leaving a relative path relative. */
+  static String fold(String spelling) {
+    int colon = schemeLength(spelling);
+    if (colon < 0) {
+      return tidyLocal(spelling);
+    }
+    if (colon == 4 && spelling.regionMatches(true, 0, "file", 0, 4)) {
+      int start = spelling.startsWith("//", 5) ? 7 : 5;
+      return tidyLocal(
+          spelling.substring(spelling.startsWith("//localhost/", 5) ? start + 9 : start));
+    }
+    if (spelling.startsWith(S3)) {
+      return spelling;
+    }
+    String scheme = spelling.substring(0, colon).toLowerCase(Locale.ROOT);
+    return (scheme.equals("s3a") || scheme.equals("s3n") ? "s3" : scheme)
+        + spelling.substring(colon);
+  }
+
+  private static boolean isRelative(String folded) {
+    return !folded.startsWith("/") && schemeLength(folded) < 0;
+  }
+
+  private static int schemeLength(String spelling) {
+    for (int at = 0; at < spelling.length(); at++) {
+      char c = spelling.charAt(at);
+      if (c == ':') {
+        boolean rooted = spelling.startsWith("/", at + 1);
+        return at > 0 && (rooted || spelling.startsWith("file:")) ? at : -1;
+      }
+      if (!Character.isLetterOrDigit(c) && c != '+' && c != '-' && c != '.') {
+        return -1;
+      }
+    }
+    return -1;
+  }
+
+  /** On disk, unlike on S3, {@code a//b} and {@code a/./b} are the file {@code a/b}. */
+  private static String tidyLocal(String path) {
+    if (!path.contains("//") && !path.contains("./") && !path.endsWith("/.")) {
+      return path;
+    }
+    try {
+      return Path.of(path).normalize().toString();
+    } catch (InvalidPathException e) {
+      return path; // Storage names the cause when it is asked for this path.
+    }
+  }
+
+  private static String absolute(String relative) {
+    return tidyLocal(System.getProperty("user.dir") + "/" + relative + "/.");
+  }
+}

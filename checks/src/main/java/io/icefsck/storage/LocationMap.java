@@ -1,0 +1,79 @@
+package io.icefsck.storage;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** Turns what a catalog, a table or the config records into the place to read it from. */
+public final class LocationMap {
+  public static final LocationMap IDENTITY = new LocationMap(List.of());
+
+  /** Reads what is recorded under {@code from} from {@code to}. */
+  public record Rule(String from, Location to) {}
+
+  private final List<Rule> rules;
+
+  private LocationMap(List<Rule> rules) {
+    this.rules =
+        rules.stream().sorted(Comparator.comparingInt(rule -> -rule.from().length())).toList();
+  }
+
+  public static LocationMap of(Map<String, String> fromTo) {
+    LocationMap map = IDENTITY;
+    for (Map.Entry<String, String> rule : fromTo.entrySet()) {
+      map = map.with(rule.getKey(), Location.folder(rule.getValue()));
+    }
+    return map;
+  }
+
+  public LocationMap with(String from, Location to) {
+    List<Rule> more = new ArrayList<>(rules);
+    more.add(new Rule(Location.withoutTrailingSlash(Location.fold(from)), to));
+    return new LocationMap(more);
+  }
+
+  public List<Rule> rules() {
+    return rules;
+  }
+
+  /** Where to read a recorded file. The longest prefix wins, at a path boundary. */
+  public Location resolve(String recorded) {
+    if (!rules.isEmpty()) {
+      String folded = Location.fold(recorded);
+      for (Rule rule : rules) {
+        if (Location.startsAtBoundary(folded, rule.from())) {
+          String rest = folded.substring(rule.from().length());
+          String gap = rule.from().endsWith("/") ? "/" : "";
+          return Location.of(rule.to().text() + gap + rest);
+        }
+      }
+    }
+    return Location.of(recorded);
+  }
+
+  /** Like {@link #resolve}, for a recorded folder. */
+  public Location resolveFolder(String recorded) {
+    return Location.folder(resolve(recorded).text());
+  }
+
+  /** Where to read a path that a person gave, which may already name the copy. */
+  public Location resolveTyped(String typed) {
+    Location plain = Location.folder(typed);
+    boolean namesCopy = rules.stream().anyMatch(rule -> rule.to().contains(plain));
+    return namesCopy || Location.isRelativeSpelling(typed) ? plain : resolveFolder(typed);
+  }
+
+  /** Whether a rule applies to this recorded path. */
+  public boolean covers(String recorded) {
+    String folded = Location.fold(recorded);
+    return rules.stream().anyMatch(rule -> Location.startsAtBoundary(folded, rule.from()));
+  }
+
+  /** The spelling that a table with this recorded folder would use for a file inside it. */
+  public String spell(Location file, String recordedFolder) {
+    return Location.withoutTrailingSlash(recordedFolder)
+        + "/"
+        + resolveFolder(recordedFolder).relativize(file);
+  }
+}

@@ -1,0 +1,40 @@
+package io.icefsck.storage;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Read-only access to files. There are three answers: there, surely absent, and a {@link
+ * StorageException} of any kind but {@code ABSENT} for "could not tell". Thread-safe.
+ */
+public interface Storage extends AutoCloseable {
+  /** One level of a folder. */
+  record Children(List<StoredFile> files, List<Location> folders) {}
+
+  /** The file, or empty if it is surely absent. */
+  Optional<StoredFile> stat(Location file);
+
+  /** The whole file, unless it is larger than {@code maxBytes}. */
+  byte[] read(Location file, int maxBytes);
+
+  /** So many bytes from {@code offset}; fewer only where the file ends. */
+  byte[] readRange(Location file, long offset, int length);
+
+  /** What lies directly in a folder, without folder markers. An absent folder is empty. */
+  Children children(Location folder);
+
+  /**
+   * Every file below a folder, in no sure order and perhaps from several threads, without folder
+   * markers. Links to folders are not followed. Returns normally only if the listing is complete.
+   */
+  void list(Location folder, Consumer<StoredFile> sink);
+
+  /** The location with every symbolic link resolved. */
+  default Location real(Location location) {
+    return location;
+  }
+
+  @Override
+  default void close() {}
+}

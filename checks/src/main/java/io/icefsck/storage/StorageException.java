@@ -1,0 +1,44 @@
+package io.icefsck.storage;
+
+import org.jspecify.annotations.Nullable;
+
+/** Storage did not give what was asked for. Only {@link Kind#ABSENT} may become "missing". */
+public final class StorageException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** Why not. */
+  public enum Kind {
+    /** Storage says for certain that the file is not there. */
+    ABSENT,
+    /** The file is there, in a storage class that needs a restore. */
+    ARCHIVED,
+    DENIED,
+    /** Throttled, timed out, unreachable, too large or unsupported: it proves nothing. */
+    UNAVAILABLE
+  }
+
+  private final Kind kind;
+
+  public StorageException(Kind kind, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.kind = kind;
+  }
+
+  public static StorageException absent(Location file) {
+    return new StorageException(Kind.ABSENT, file + " does not exist.", null);
+  }
+
+  public static StorageException tooLarge(Location file, long size, long limit) {
+    String message = file + " has " + size + " bytes, past the limit of " + limit + ".";
+    return new StorageException(Kind.UNAVAILABLE, message, null);
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** One sentence that names the file, the cause and, where there is one, the next step. */
+  public String reason() {
+    return String.valueOf(getMessage());
+  }
+}
