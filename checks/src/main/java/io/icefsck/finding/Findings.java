@@ -1,6 +1,8 @@
 package io.icefsck.finding;
 
-/** Where a check puts what it learns. */
+import java.util.Set;
+
+/** Where a check puts what it learns. Thread-safe. */
 public interface Findings {
   void add(Finding finding);
 
@@ -12,4 +14,9 @@ public interface Findings {
 
   /** Tells the reader something that is neither damage nor a gap, such as a check turned off. */
   void note(String text);
+
+  void measure(Measurement measurement);
+
+  /** The snapshots that the findings so far show to fail, or to give wrong rows. */
+  Set<Long> damagedSnapshots();
 }

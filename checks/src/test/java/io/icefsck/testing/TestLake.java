@@ -4,6 +4,7 @@ import io.icefsck.catalog.Catalog;
 import io.icefsck.catalog.CatalogSettings;
 import io.icefsck.catalog.Catalogs;
 import io.icefsck.storage.LocationMap;
+import io.icefsck.storage.Workers;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,6 +15,8 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** A lakehouse that Iceberg's own library writes, under a JDBC catalog named "lake". */
 public final class TestLake implements AutoCloseable {
+  public static final Workers WORKERS = new Workers();
+
   private final String uri;
   private final String warehouse;
   private final Map<String, String> readerProperties;

@@ -3,6 +3,12 @@ package io.icefsck.testing;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 
+import io.icefsck.catalog.Catalog;
+import io.icefsck.catalog.TableName;
+import io.icefsck.tree.ManifestInspector;
+import io.icefsck.tree.PinnedTable;
+import io.icefsck.tree.TableTree;
+import io.icefsck.tree.TreeReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -150,6 +156,16 @@ public record TestTable(TestLake lake, String name, Table iceberg) {
       throw new UncheckedIOException(e);
     }
     return rows;
+  }
+
+  /** The table as icefsck walks it. */
+  public TableTree tree() {
+    try (Catalog catalog = lake.open()) {
+      TableName table =
+          catalog.tables().stream().filter(one -> one.table().equals(name)).findAny().orElseThrow();
+      PinnedTable pinned = PinnedTable.read(catalog, table, catalog.pointer(table).orElseThrow());
+      return new TreeReader(TestLake.WORKERS, ManifestInspector.NONE).read(pinned);
+    }
   }
 
   /** The current snapshot's id. */

@@ -1,0 +1,115 @@
+package io.icefsck.avro;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** Avro's binary encoding over a byte array. It never reads past its limit, or trusts a length. */
+public final class AvroInput {
+  private final byte[] bytes;
+  private final int limit;
+  private int position;
+
+  public AvroInput(byte[] bytes, int position, int limit) {
+    this.bytes = bytes;
+    this.position = position;
+    this.limit = limit;
+  }
+
+  /** The array that positions refer to. The next block may overwrite it. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public int remaining() {
+    return limit - position;
+  }
+
+  /** Reads an int, a long or an enum, which share one encoding. */
+  public long readLong() {
+    int at = position;
+    long raw = 0;
+    for (int shift = 0; shift < 70; shift += 7) {
+      if (at >= limit) {
+        throw cutShort();
+      }
+      byte next = bytes[at++];
+      raw |= (long) (next & 0x7f) << shift;
+      if (next >= 0) {
+        position = at;
+        return (raw >>> 1) ^ -(raw & 1);
+      }
+    }
+    throw new MalformedAvroException("a number is garbled");
+  }
+
+  public int readInt() {
+    long value = readLong();
+    if (value != (int) value) {
+      throw new MalformedAvroException("a number is too large for its field");
+    }
+    return (int) value;
+  }
+
+  public boolean readBoolean() {
+    return bytes[skip(1)] != 0;
+  }
+
+  /** Reads a little-endian number of 4 or 8 bytes, as floats and doubles are stored. */
+  public long readBits(int width) {
+    int start = skip(width);
+    long bits = 0;
+    for (int i = width - 1; i >= 0; i--) {
+      bits = (bits << 8) | (bytes[start + i] & 0xff);
+    }
+    return bits;
+  }
+
+  /** Reads the length of a string or of bytes, which the rest of the input must cover. */
+  public int readLength() {
+    long length = readLong();
+    if (length < 0 || length > remaining()) {
+      throw cutShort();
+    }
+    return (int) length;
+  }
+
+  /** Reads how many items the next block of an array or map holds; 0 ends it. */
+  public int readItemCount() {
+    long count = readLong();
+    if (count < 0) {
+      readLong(); // The block's size in bytes follows a negated count.
+      count = -count;
+    }
+    if (count < 0 || count > remaining()) {
+      throw cutShort();
+    }
+    return (int) count;
+  }
+
+  public String readString() {
+    int length = readLength();
+    return new String(bytes, skip(length), length, StandardCharsets.UTF_8);
+  }
+
+  public byte[] readFixed(int length) {
+    int start = skip(length);
+    return Arrays.copyOfRange(bytes, start, start + length);
+  }
+
+  /** Steps over bytes, and returns where they start. */
+  public int skip(int length) {
+    if (length > remaining()) {
+      throw cutShort();
+    }
+    position += length;
+    return position - length;
+  }
+
+  private static MalformedAvroException cutShort() {
+    return new MalformedAvroException("it is cut short or garbled");
+  }
+}

@@ -1,0 +1,10 @@
+package io.icefsck.checks;
+
+import io.icefsck.finding.Findings;
+import io.icefsck.tree.Commit;
+
+/** One question about what a commit changed. Both it and its parent were read in full. */
+@FunctionalInterface
+public interface CommitCheck {
+  void run(Commit commit, Findings findings);
+}

@@ -1,0 +1,21 @@
+package io.icefsck.checks;
+
+import io.icefsck.settings.ScanOptions;
+import io.icefsck.settings.TableSettings;
+import io.icefsck.tree.TableTree;
+import java.time.Instant;
+import java.util.function.Consumer;
+
+/**
+ * All that the scan has confirmed about one table.
+ *
+ * @param inventory what storage holds; knows nothing at depth metadata
+ * @param fleet takes questions that only the other tables can answer, once all are read
+ */
+public record TableView(
+    TableTree tree,
+    Inventory inventory,
+    TableSettings settings,
+    ScanOptions options,
+    Instant now,
+    Consumer<FleetQuestion> fleet) {}

@@ -1,0 +1,40 @@
+package io.icefsck.finding;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The numbers that a check can give for a table. Each is a JSON key, and a gauge in metrics. */
+public enum Measure {
+  TABLE_DATA_BYTES("Size of the current snapshot's data files.", null),
+  TABLE_LAST_COMMIT_TIMESTAMP_SECONDS("When the head of main was committed.", null);
+
+  private final String help;
+  private final @Nullable String label;
+
+  Measure(String help, @Nullable String label) {
+    this.help = help;
+    this.label = label;
+  }
+
+  /** The metric's name after "icefsck_". */
+  public String id() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public String help() {
+    return help;
+  }
+
+  /** The label that tells several values for one table apart, such as "consumer". */
+  public @Nullable String label() {
+    return label;
+  }
+
+  public Measurement of(double value) {
+    return new Measurement(this, null, value);
+  }
+
+  public Measurement of(String subject, double value) {
+    return new Measurement(this, subject, value);
+  }
+}

@@ -1,0 +1,30 @@
+package io.icefsck.settings;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A streaming or incremental reader of a table. Exactly one of {@code snapshotId}, {@code
+ * sparkCheckpoint} and {@code positionFile} says where it is.
+ *
+ * @param snapshotId the last snapshot that it has fully read
+ * @param sparkCheckpoint the folder of a Spark structured-streaming checkpoint
+ * @param source which of that checkpoint's sources reads this table, from 0; null to work it out
+ * @param positionFile a small file that holds such a snapshot id
+ * @param engine which engine's rules say what snapshots it needs; null for the safe choice
+ * @param branch the branch that it reads
+ */
+public record Consumer(
+    String name,
+    @Nullable Long snapshotId,
+    @Nullable String sparkCheckpoint,
+    @Nullable Integer source,
+    @Nullable String positionFile,
+    @Nullable Engine engine,
+    String branch) {
+
+  /** Spark needs the snapshot at its position; Flink needs only the ones after it. */
+  public enum Engine {
+    SPARK,
+    FLINK
+  }
+}

@@ -1,0 +1,17 @@
+package io.icefsck.settings;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the maintenance job passes to expire_snapshots; null leaves it to the table's properties.
+ *
+ * @param olderThan an age, counted back from the time of the run
+ * @param before a fixed instant, in place of {@code olderThan}
+ */
+public record ExpiryArguments(
+    @Nullable Duration olderThan, @Nullable Instant before, @Nullable Integer retainLast) {
+
+  public static final ExpiryArguments NONE = new ExpiryArguments(null, null, null);
+}

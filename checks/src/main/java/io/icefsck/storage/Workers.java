@@ -1,0 +1,105 @@
+package io.icefsck.storage;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+
+/**
+ * A bounded pool whose callers work too, so that nested work can neither deadlock nor starve.
+ * Interrupting a caller cancels the rest of its work with a {@link CancellationException}.
+ */
+public final class Workers implements AutoCloseable {
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final int REMOTE_WIDTH = 16;
+
+  private final ExecutorService pool;
+  private final int width;
+
+  public Workers() {
+    this(
+        Executors.newFixedThreadPool(
+            Math.max(64, 2 * CORES),
+            task -> {
+              Thread thread = new Thread(task, "icefsck-worker");
+              thread.setDaemon(true);
+              return thread;
+            }),
+        CORES);
+  }
+
+  private Workers(ExecutorService pool, int width) {
+    this.pool = pool;
+    this.width = width;
+  }
+
+  /** The same pool, as wide as pays for this place: a disk is bound by cores, S3 by waiting. */
+  public Workers suitedTo(Location place) {
+    return atMost(place.isLocal() ? CORES : Math.max(CORES, REMOTE_WIDTH));
+  }
+
+  public Workers atMost(int atOnce) {
+    return new Workers(pool, atOnce);
+  }
+
+  /** The results in the order of the items. The first failure is thrown, and ends the rest. */
+  public <T, R> List<R> map(List<T> items, Function<T, R> work) {
+    List<R> results = new ArrayList<>(Collections.nCopies(items.size(), null));
+    run(items.size(), i -> results.set(i, work.apply(items.get(i))));
+    return results;
+  }
+
+  public <T> void forEach(List<T> items, Consumer<T> work) {
+    run(items.size(), i -> work.accept(items.get(i)));
+  }
+
+  @Override
+  public void close() {
+    pool.shutdownNow();
+  }
+
+  private void run(int count, IntConsumer work) {
+    AtomicInteger next = new AtomicInteger();
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    CountDownLatch done = new CountDownLatch(count);
+    Thread caller = Thread.currentThread();
+    Runnable drain =
+        () -> {
+          for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
+            try {
+              if (failure.get() == null && !caller.isInterrupted()) {
+                work.accept(i);
+              }
+            } catch (RuntimeException | Error e) {
+              failure.compareAndSet(null, e);
+            } finally {
+              done.countDown();
+            }
+          }
+        };
+    for (int helper = 1; helper < Math.min(width, count); helper++) {
+      pool.execute(drain);
+    }
+    drain.run();
+    try {
+      done.await();
+    } catch (InterruptedException e) {
+      caller.interrupt();
+      failure.set(new CancellationException("The work was interrupted."));
+    }
+    if (failure.get() instanceof RuntimeException e) {
+      throw e;
+    }
+    if (failure.get() instanceof Error e) {
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package io.icefsck.tree;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A few numbers for each entry of one manifest, in primitive arrays, by position. */
+public final class EntryColumns {
+  private static final int VECTOR = 1 << 4;
+
+  private long[] highs;
+  private long[] lows;
+  private long[] sizes;
+  private long[] records;
+  private int[] partitions;
+  private short[] spellings;
+  private byte[] kinds;
+  // Most manifests come from one commit, and need only the one number.
+  private long @Nullable [] sequences;
+  private long firstSequence;
+  private int count;
+
+  EntryColumns(int expected) {
+    highs = new long[expected];
+    lows = new long[expected];
+    sizes = new long[expected];
+    records = new long[expected];
+    partitions = new int[expected];
+    spellings = new short[expected];
+    kinds = new byte[expected];
+  }
+
+  /** Differs, all but surely, between two spellings of one location. */
+  public static short spellingOf(String recordedPath) {
+    return (short) recordedPath.hashCode();
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public FileKey key(int position) {
+    return new FileKey(highs[position], lows[position]);
+  }
+
+  long high(int position) {
+    return highs[position];
+  }
+
+  long low(int position) {
+    return lows[position];
+  }
+
+  public Status status(int position) {
+    return Status.of(kinds[position] & 3);
+  }
+
+  public boolean isLive(int position) {
+    return status(position) != Status.DELETED;
+  }
+
+  public Content content(int position) {
+    return Content.of(contentCode(position));
+  }
+
+  int contentCode(int position) {
+    return (kinds[position] >> 2) & 3;
+  }
+
+  public boolean isDeletionVector(int position) {
+    return (kinds[position] & VECTOR) != 0;
+  }
+
+  public long size(int position) {
+    return sizes[position];
+  }
+
+  public long recordCount(int position) {
+    return records[position];
+  }
+
+  /** See {@link Partition#key()}. */
+  public int partitionKey(int position) {
+    return partitions[position];
+  }
+
+  public short spelling(int position) {
+    return spellings[position];
+  }
+
+  public long sequenceNumber(int position) {
+    return sequences == null ? firstSequence : sequences[position];
+  }
+
+  void add(FileKey key, ManifestEntry entry) {
+    if (count == highs.length) {
+      resize(2 * count + 16);
+    }
+    highs[count] = key.high();
+    lows[count] = key.low();
+    sizes[count] = entry.size;
+    records[count] = entry.recordCount;
+    partitions[count] = entry.partition.key();
+    spellings[count] = spellingOf(entry.path);
+    kinds[count] =
+        (byte)
+            (entry.statusCode | entry.contentCode << 2 | (entry.isDeletionVector() ? VECTOR : 0));
+    if (count == 0) {
+      firstSequence = entry.sequenceNumber;
+    } else if (sequences == null && entry.sequenceNumber != firstSequence) {
+      sequences = new long[highs.length];
+      Arrays.fill(sequences, firstSequence);
+    }
+    if (sequences != null) {
+      sequences[count] = entry.sequenceNumber;
+    }
+    count++;
+  }
+
+  void trim() {
+    if (count < highs.length) {
+      resize(count);
+    }
+  }
+
+  private void resize(int capacity) {
+    highs = Arrays.copyOf(highs, capacity);
+    lows = Arrays.copyOf(lows, capacity);
+    sizes = Arrays.copyOf(sizes, capacity);
+    records = Arrays.copyOf(records, capacity);
+    partitions = Arrays.copyOf(partitions, capacity);
+    spellings = Arrays.copyOf(spellings, capacity);
+    kinds = Arrays.copyOf(kinds, capacity);
+    sequences = sequences == null ? null : Arrays.copyOf(sequences, capacity);
+  }
+}

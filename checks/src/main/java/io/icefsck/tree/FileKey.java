@@ -1,0 +1,13 @@
+package io.icefsck.tree;
+
+import io.icefsck.storage.Location;
+import java.nio.charset.StandardCharsets;
+import org.apache.commons.codec.digest.MurmurHash3;
+
+/** A 128-bit hash that stands in for a location, so that a million files need no strings. */
+public record FileKey(long high, long low) {
+  public static FileKey of(Location file) {
+    long[] hash = MurmurHash3.hash128x64(file.text().getBytes(StandardCharsets.UTF_8));
+    return new FileKey(hash[0], hash[1]);
+  }
+}

@@ -1,0 +1,159 @@
+package io.icefsck.tree;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.transforms.UnknownTransform;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the schemas, partition specs and sort orders of table metadata. */
+final class LayoutParser {
+  private static final int FIRST_PARTITION_FIELD_ID = 1000;
+
+  private final JsonFields root;
+  private final int formatVersion;
+  private final Map<Integer, Schema> schemas = new LinkedHashMap<>();
+  private final Map<Integer, Spec> specs = new LinkedHashMap<>();
+
+  LayoutParser(JsonFields root, int formatVersion) {
+    this.root = root;
+    this.formatVersion = formatVersion;
+  }
+
+  Metadata.Layout parse() {
+    int schemaId = readSchemas();
+    Schema current = schemas.get(schemaId);
+    List<Schema> currentLast = new ArrayList<>(schemas.values());
+    if (current != null) {
+      currentLast.add(current);
+    }
+    Columns columns = new Columns(currentLast);
+    int specId = readSpecs(columns);
+    Spec spec = specs.get(specId);
+    if (current != null && spec != null) {
+      for (Spec.Field field : spec.fields()) {
+        if (!field.isVoid() && current.findField(field.sourceId()) == null) {
+          violate(
+              "partition field "
+                  + field.name()
+                  + " uses "
+                  + columns.name(field.sourceId())
+                  + ", which the current schema lacks");
+        }
+      }
+    }
+    checkSortOrders();
+    return new Metadata.Layout(schemas, schemaId, columns, specs, specId);
+  }
+
+  private int readSchemas() {
+    if (formatVersion == 1 && !root.has("schemas")) {
+      root.require("schema");
+      return root.has("schema") ? addSchema(root.nested(root.node().path("schema"), "schema")) : 0;
+    }
+    root.require("schemas", "current-schema-id");
+    Set<Integer> ids = new HashSet<>();
+    for (JsonFields json : root.objects("schemas", "a schema")) {
+      int id = addSchema(json);
+      if (!ids.add(id)) {
+        violate("schema " + id + " is listed twice");
+      }
+    }
+    return chosenId("current-schema-id", ids);
+  }
+
+  private int addSchema(JsonFields json) {
+    int id = (int) json.number("schema-id", 0);
+    try {
+      schemas.put(id, SchemaParser.fromJson(json.node()));
+    } catch (RuntimeException e) {
+      violate("schema " + id + " is invalid (" + e.getMessage() + ")");
+    }
+    return id;
+  }
+
+  private int readSpecs(Columns columns) {
+    if (formatVersion == 1 && !root.has("partition-specs")) {
+      root.require("partition-spec");
+      specs.put(0, spec(0, root.objects("partition-spec", "a partition field"), columns));
+      return 0;
+    }
+    root.require("partition-specs", "default-spec-id");
+    for (JsonFields json : root.objects("partition-specs", "a partition spec")) {
+      int id = (int) json.number("spec-id", 0);
+      if (specs.put(id, spec(id, json.objects("fields", "a partition field"), columns)) != null) {
+        violate("partition spec " + id + " is listed twice");
+      }
+    }
+    return chosenId("default-spec-id", specs.keySet());
+  }
+
+  private Spec spec(int id, List<JsonFields> items, Columns columns) {
+    List<Spec.Field> fields = new ArrayList<>();
+    for (JsonFields json : items) {
+      json.require("name", "transform");
+      int sourceId = (int) json.number("source-id", json.node().path("source-ids").path(0).asInt());
+      Transform<?, ?> transform = transform(Objects.toString(json.text("transform"), "void"));
+      Type source = columns.stableType(sourceId);
+      fields.add(
+          new Spec.Field(
+              (int) json.number("field-id", FIRST_PARTITION_FIELD_ID + fields.size()),
+              Objects.toString(json.text("name"), ""),
+              sourceId,
+              transform,
+              source,
+              resultType(transform, source)));
+    }
+    return new Spec(id, List.copyOf(fields));
+  }
+
+  private Transform<?, ?> transform(String text) {
+    try {
+      return Transforms.fromString(text);
+    } catch (IllegalArgumentException e) {
+      violate("the partition transform " + text + " is invalid");
+      return Transforms.alwaysNull();
+    }
+  }
+
+  private static @Nullable Type resultType(Transform<?, ?> transform, @Nullable Type source) {
+    boolean known = source != null && !(transform instanceof UnknownTransform);
+    return known && transform.canTransform(source) ? transform.getResultType(source) : null;
+  }
+
+  private void checkSortOrders() {
+    Set<Integer> ids = new HashSet<>();
+    for (JsonFields json : root.objects("sort-orders", "a sort order")) {
+      int id = (int) json.number("order-id", 0);
+      if (!ids.add(id)) {
+        violate("sort order " + id + " is listed twice");
+      }
+    }
+    if (formatVersion >= 2) {
+      root.require("sort-orders", "default-sort-order-id", "last-partition-id");
+    }
+    ids.add(0); // Unsorted needs no entry.
+    chosenId("default-sort-order-id", ids);
+  }
+
+  private int chosenId(String key, Set<Integer> listed) {
+    Integer id = root.integer(key);
+    if (id != null && !listed.contains(id)) {
+      violate(key + " is " + id + ", which is not listed");
+    }
+    return id == null ? 0 : id;
+  }
+
+  private void violate(String clause) {
+    root.violations().add(clause);
+  }
+}

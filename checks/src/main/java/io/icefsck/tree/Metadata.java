@@ -1,0 +1,62 @@
+package io.icefsck.tree;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one metadata file says. It may break rules that Iceberg's own parser enforces.
+ *
+ * @param fileSize the size of its JSON in bytes
+ * @param location the table's folder, as recorded
+ * @param violations each broken rule of the specification, as a clause
+ */
+public record Metadata(
+    int formatVersion,
+    long fileSize,
+    @Nullable String uuid,
+    String location,
+    long lastSequenceNumber,
+    long lastUpdatedMillis,
+    @Nullable Long nextRowId,
+    Map<String, String> properties,
+    Layout layout,
+    History history,
+    List<SnapshotLogEntry> snapshotLog,
+    List<String> metadataLog,
+    List<StatisticsFile> statistics,
+    List<String> violations) {
+
+  /** The table's schemas and partition specs, by id. */
+  public record Layout(
+      Map<Integer, Schema> schemas,
+      int currentSchemaId,
+      Columns columns,
+      Map<Integer, Spec> specs,
+      int defaultSpecId) {
+
+    /** Empty if the metadata lacks it. */
+    public Schema currentSchema() {
+      Schema schema = schemas.get(currentSchemaId);
+      return schema == null ? new Schema() : schema;
+    }
+
+    /** One with no fields if the metadata lacks it. */
+    public Spec spec(int id) {
+      Spec spec = specs.get(id);
+      return spec == null ? new Spec(id, List.of()) : spec;
+    }
+  }
+
+  /** When main moved to a snapshot, which is what time travel by timestamp goes by. */
+  public record SnapshotLogEntry(long timestampMillis, long snapshotId) {}
+
+  /** A Puffin file of table statistics, or a partition statistics file. */
+  public record StatisticsFile(long snapshotId, String path, long size, boolean isPuffin) {}
+
+  /** False says that the table does not own its files, and Iceberg refuses to clean it. */
+  public boolean gcEnabled() {
+    return Boolean.parseBoolean(properties.getOrDefault("gc.enabled", "true"));
+  }
+}

@@ -1,0 +1,124 @@
+package io.icefsck.tree;
+
+import io.icefsck.storage.Workers;
+import io.icefsck.tree.TableTree.ListNode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks from a metadata file to every manifest entry. It reads each list and manifest once, also
+ * over several walks of one table as it changes, and never remembers a failure.
+ */
+public final class TreeReader {
+  private static final int MAX_FILE_BYTES =
+      (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
+
+  private record ListFile(List<ManifestRef> refs, long size, @Nullable Gap gap) {}
+
+  private final Workers pool;
+  private final ManifestInspector inspector;
+  private final Map<String, ListFile> lists = new ConcurrentHashMap<>();
+  private final Map<ManifestRef, ManifestFacts> facts = new ConcurrentHashMap<>();
+
+  // Thousands of lists repeat the same few manifests.
+  private final Map<String, ManifestRef> sharedRefs = new ConcurrentHashMap<>();
+
+  public TreeReader(Workers pool, ManifestInspector inspector) {
+    this.pool = pool;
+    this.inspector = inspector;
+  }
+
+  /** Every retained snapshot. A part that cannot be read becomes a gap, and the walk goes on. */
+  public TableTree read(PinnedTable table) {
+    return read(table, snapshot -> true);
+  }
+
+  /** Only the wanted snapshots: the others look empty. */
+  public TableTree read(PinnedTable table, Predicate<Snapshot> wanted) {
+    Workers workers = pool.suitedTo(table.pointer().file());
+    List<Snapshot> snapshots = table.metadata().history().snapshots();
+    List<ListFile> files =
+        workers.map(
+            snapshots,
+            snapshot ->
+                wanted.test(snapshot)
+                    ? readList(table, snapshot)
+                    : new ListFile(List.of(), 0, null));
+    Map<String, Manifest> byPath = new LinkedHashMap<>();
+    List<ListNode> nodes = new ArrayList<>();
+    for (Snapshot snapshot : snapshots) {
+      ListFile file = files.get(snapshot.index());
+      List<Manifest> listed = new ArrayList<>(file.refs().size());
+      for (ManifestRef ref : file.refs()) {
+        Manifest manifest = byPath.computeIfAbsent(ref.path(), path -> new Manifest(byPath.size()));
+        manifest.listIn(snapshot, ref);
+        listed.add(manifest);
+      }
+      nodes.add(new ListNode(listed, file.size(), file.gap()));
+    }
+    List<Manifest> manifests = List.copyOf(byPath.values());
+    workers.forEach(manifests, manifest -> fill(table, manifest));
+    return new TableTree(table, nodes, manifests, workers);
+  }
+
+  /**
+   * Opens one manifest.
+   *
+   * @throws io.icefsck.storage.StorageException if storage does not give it
+   * @throws io.icefsck.avro.MalformedAvroException here or while reading, if it is damaged
+   */
+  public static ManifestReader open(PinnedTable table, ManifestRef ref) {
+    byte[] bytes = table.storage().read(table.resolve(ref.path()), MAX_FILE_BYTES);
+    return new ManifestReader(bytes, ref, table.metadata().layout());
+  }
+
+  private ListFile readList(PinnedTable table, Snapshot snapshot) {
+    String path = snapshot.manifestList();
+    if (path == null) {
+      return new ListFile(
+          snapshot.inlineManifests().stream().map(m -> ManifestRef.unlisted(m, null)).toList(),
+          0,
+          null);
+    }
+    ListFile known = lists.get(path);
+    if (known != null) {
+      return known;
+    }
+    return Gap.orElse(
+        path,
+        () -> {
+          byte[] bytes = table.storage().read(table.resolve(path), MAX_FILE_BYTES);
+          List<ManifestRef> refs = ManifestListReader.read(bytes);
+          refs.replaceAll(this::shared);
+          ListFile file = new ListFile(refs, bytes.length, null);
+          lists.put(path, file);
+          return file;
+        },
+        gap -> new ListFile(List.of(), 0, gap));
+  }
+
+  private ManifestRef shared(ManifestRef ref) {
+    ManifestRef first = sharedRefs.putIfAbsent(ref.path(), ref);
+    return ref.equals(first) ? first : ref;
+  }
+
+  private void fill(PinnedTable table, Manifest manifest) {
+    ManifestRef ref = manifest.ref();
+    Gap gap =
+        Gap.<@Nullable Gap>orElse(
+            ref.path(),
+            () -> {
+              if (!facts.containsKey(ref)) {
+                facts.put(ref, FactsCollector.collect(table, open(table, ref), inspector));
+              }
+              return null;
+            },
+            failure -> failure);
+    manifest.fill(facts.get(ref), gap);
+  }
+}
