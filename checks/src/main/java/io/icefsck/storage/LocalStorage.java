@@ -2,6 +2,7 @@ package io.icefsck.storage;
 
 import io.icefsck.storage.StorageException.Kind;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -19,14 +20,31 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Files on a local or mounted disk. */
 public final class LocalStorage implements Storage {
   // The JDK reads through a native buffer of the size asked for, and keeps it for the thread.
   private static final int READ_CHUNK = 1 << 18;
 
+  private final RequestCounts counts;
+
+  public LocalStorage() {
+    this(new RequestCounts());
+  }
+
+  LocalStorage(RequestCounts counts) {
+    this.counts = counts;
+  }
+
+  @Override
+  public Storage counting(RequestCounts counts) {
+    return new LocalStorage(counts);
+  }
+
   @Override
   public Optional<StoredFile> stat(Location file) {
+    counts.heads.increment();
     try {
       Path real = path(file).toRealPath();
       BasicFileAttributes attributes = Files.readAttributes(real, BasicFileAttributes.class);
@@ -88,8 +106,23 @@ public final class LocalStorage implements Storage {
     }
   }
 
+  @Override
+  public List<Location> linkedFolders(Location folder) {
+    try (Stream<Path> entries = Files.list(path(folder))) {
+      return entries
+          .filter(entry -> Files.isSymbolicLink(entry) && Files.isDirectory(entry))
+          .map(entry -> new Location(entry.toString()))
+          .toList();
+    } catch (NoSuchFileException | NotDirectoryException e) {
+      return List.of();
+    } catch (IOException | UncheckedIOException e) {
+      throw failure("list", folder, e);
+    }
+  }
+
   /** Hands over the files of one folder, and returns its folders. */
   private List<Location> visit(Location folder, Consumer<StoredFile> sink) {
+    counts.lists.increment();
     List<Location> folders = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(path(folder))) {
       for (Path entry : entries) {
@@ -125,7 +158,8 @@ public final class LocalStorage implements Storage {
     }
   }
 
-  private static FileChannel open(Location file) throws IOException {
+  private FileChannel open(Location file) throws IOException {
+    counts.gets.increment();
     Path path = path(file);
     // Opening a pipe would wait for ever.
     if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
@@ -134,18 +168,18 @@ public final class LocalStorage implements Storage {
     return FileChannel.open(path);
   }
 
-  private static byte[] fill(FileChannel channel, long offset, int length) throws IOException {
+  private byte[] fill(FileChannel channel, long offset, int length) throws IOException {
     byte[] bytes = new byte[length];
     int done = 0;
     while (done < length) {
       ByteBuffer chunk = ByteBuffer.wrap(bytes, done, Math.min(READ_CHUNK, length - done));
       int count = channel.read(chunk, offset + done);
       if (count < 0) {
-        return Arrays.copyOf(bytes, done);
+        return counts.received(Arrays.copyOf(bytes, done));
       }
       done += count;
     }
-    return bytes;
+    return counts.received(bytes);
   }
 
   private static Path path(Location location) {

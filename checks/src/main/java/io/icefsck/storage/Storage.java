@@ -12,7 +12,7 @@ public interface Storage extends AutoCloseable {
   /** One level of a folder. */
   record Children(List<StoredFile> files, List<Location> folders) {}
 
-  /** The file, or empty if it is surely absent. */
+  /** The file, or empty if it is surely absent. Surer than a listing of whether it is archived. */
   Optional<StoredFile> stat(Location file);
 
   /** The whole file, unless it is larger than {@code maxBytes}. */
@@ -33,6 +33,26 @@ public interface Storage extends AutoCloseable {
   /** The location with every symbolic link resolved. */
   default Location real(Location location) {
     return location;
+  }
+
+  /** The links in a folder that lead to folders, which {@link #children} leaves out. */
+  default List<Location> linkedFolders(Location folder) {
+    return List.of();
+  }
+
+  /** The lifecycle rules of the bucket that holds a location; DENIED names the IAM action. */
+  default List<LifecycleRule> lifecycleRules(Location location) {
+    return List.of();
+  }
+
+  /** What a versioned bucket could restore of a deleted file; DENIED names the IAM action. */
+  default Optional<DeletedVersion> deletedVersion(Location file) {
+    return Optional.empty();
+  }
+
+  /** A view that adds its requests to {@code counts}. It shares this one's connections. */
+  default Storage counting(RequestCounts counts) {
+    return this;
   }
 
   @Override

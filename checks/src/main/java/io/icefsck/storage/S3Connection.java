@@ -1,0 +1,70 @@
+package io.icefsck.storage;
+
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeExecutor;
+import dev.failsafe.RateLimiter;
+import dev.failsafe.RetryPolicy;
+import java.time.Duration;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** An SDK client, with the retries and the rate cap that its requests share. */
+final class S3Connection implements AutoCloseable {
+  private final AwsLogin login;
+  private final S3Client client;
+  private final FailsafeExecutor<Object> attempts;
+
+  S3Connection(BucketSettings settings) {
+    login = new AwsLogin(settings.all(), "s3");
+    client =
+        S3Client.builder()
+            .region(login.region().orElse(Region.US_EAST_1))
+            .endpointOverride(settings.endpoint())
+            .forcePathStyle(settings.pathStyle())
+            .crossRegionAccessEnabled(settings.crossRegion())
+            .credentialsProvider(
+                settings.anonymous() ? AnonymousCredentialsProvider.create() : login)
+            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+            // Our own retries also cover reading the body, and pass through the rate cap.
+            .overrideConfiguration(config -> config.retryStrategy(AwsRetryStrategy.doNotRetry()))
+            .httpClientBuilder(
+                Apache5HttpClient.builder()
+                    .connectionTimeout(Duration.ofMillis(settings.connectTimeoutMillis()))
+                    .socketTimeout(Duration.ofMillis(settings.socketTimeoutMillis()))
+                    .connectionAcquisitionTimeout(Duration.ofMinutes(2))
+                    .maxConnections(settings.connections()))
+            .build();
+    attempts =
+        Failsafe.with(
+            RetryPolicy.builder()
+                .handleIf(S3Failures::mayPass)
+                .withMaxRetries(settings.retries())
+                .withBackoff(
+                    Duration.ofMillis(settings.minWaitMillis()),
+                    Duration.ofMillis(
+                        Math.max(settings.maxWaitMillis(), settings.minWaitMillis() + 1)))
+                .withJitter(0.25)
+                .build(),
+            RateLimiter.burstyBuilder(settings.requestsPerSecond(), Duration.ofSeconds(1))
+                .withMaxWaitTime(Duration.ofHours(1))
+                .build());
+  }
+
+  S3Client client() {
+    return client;
+  }
+
+  FailsafeExecutor<Object> attempts() {
+    return attempts;
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    login.release();
+  }
+}

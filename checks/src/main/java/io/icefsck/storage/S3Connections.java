@@ -1,0 +1,56 @@
+package io.icefsck.storage;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The clients and listing threads that all views of one storage share, each made on first use. */
+final class S3Connections implements AutoCloseable {
+  static final int LISTING_THREADS = 16;
+
+  private record Wanted(String bucket, Map<String, String> suggested) {}
+
+  private final Settings properties;
+  private final Map<Wanted, S3Connection> byBucket = new ConcurrentHashMap<>();
+  private final Map<BucketSettings, S3Connection> bySettings = new ConcurrentHashMap<>();
+  private final ThreadPoolExecutor listers =
+      new ThreadPoolExecutor(
+          LISTING_THREADS,
+          LISTING_THREADS,
+          10,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          task -> {
+            Thread thread = new Thread(task, "s3-listing");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  S3Connections(Settings properties) {
+    BucketSettings.validate(properties);
+    this.properties = properties;
+    listers.allowCoreThreadTimeOut(true);
+  }
+
+  S3Connection to(String bucket, Map<String, String> vended) {
+    return byBucket.computeIfAbsent(
+        new Wanted(bucket, BucketSettings.suggestedBy(vended)),
+        wanted ->
+            bySettings.computeIfAbsent(
+                BucketSettings.of(properties, bucket, wanted.suggested()), S3Connection::new));
+  }
+
+  Executor listers() {
+    return listers;
+  }
+
+  @Override
+  public void close() {
+    bySettings.values().forEach(connection -> connection.close());
+    bySettings.clear();
+    byBucket.clear();
+  }
+}
