@@ -18,6 +18,7 @@ public final class AvroFile {
   private final AvroInput file;
   private final Map<String, String> header = new HashMap<>();
   private final byte[] sync;
+  private final int headerSize;
   private int blockStart;
   private int blockSize;
   private int blockRecords;
@@ -38,6 +39,20 @@ public final class AvroFile {
       }
     }
     sync = file.readFixed(SYNC_SIZE);
+    headerSize = file.position();
+  }
+
+  /** Where the first block starts. */
+  public int headerSize() {
+    return headerSize;
+  }
+
+  /** Decompresses a block that was read apart, for a file too large to hold whole. */
+  public byte[] decompress(byte[] block) {
+    try (BlockCodec codec = BlockCodec.borrow()) {
+      AvroInput plain = codec.decompress(codecName(), block, 0, block.length);
+      return plain.readFixed(plain.remaining());
+    }
   }
 
   public Map<String, String> header() {
@@ -76,9 +91,7 @@ public final class AvroFile {
   /** Calls {@code record} once for each record of the block; together they must use it up. */
   public void readBlock(Consumer<AvroInput> record) {
     try (BlockCodec codec = BlockCodec.borrow()) {
-      AvroInput block =
-          codec.decompress(
-              header.getOrDefault("avro.codec", "null"), file.bytes(), blockStart, blockSize);
+      AvroInput block = codec.decompress(codecName(), file.bytes(), blockStart, blockSize);
       if (blockRecords > block.remaining()) {
         throw new MalformedAvroException("a block counts more records than it can hold");
       }
@@ -89,6 +102,10 @@ public final class AvroFile {
         throw new MalformedAvroException("a block holds more than its records");
       }
     }
+  }
+
+  private String codecName() {
+    return header.getOrDefault("avro.codec", "null");
   }
 
   private static boolean startsWith(byte[] bytes, byte[] magic) {

@@ -1,0 +1,65 @@
+package io.icefsck.content;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+import org.jspecify.annotations.Nullable;
+
+/** One open Parquet, ORC or Avro file. It holds no handle, so it needs no closing. */
+interface FormatReader {
+  /** One pass over a file's rows. */
+  @FunctionalInterface
+  interface Rows {
+    /** Null after the last row. */
+    @Nullable Record next() throws IOException;
+  }
+
+  /**
+   * What a footer says of a column. Its extremes may be rounded or cut.
+   *
+   * @param nulls -1 if it does not say
+   */
+  record Statistics(long nulls, List<Object> extremes) {}
+
+  List<StoredColumn> columns();
+
+  /** Without decoding any. */
+  long countRows() throws IOException;
+
+  /** By field id. Numbers, strings and bytes are as stored, dates and times as in generic rows. */
+  Map<Integer, Statistics> statistics(FileSchema schema) throws IOException;
+
+  /** Fits Iceberg's readers to the file, and reads nothing yet. */
+  Rows rows(FileSchema schema, Schema projection, Map<Integer, ?> constants) throws IOException;
+
+  /** Reads the footer or header of a file whose format is as a manifest spells it. */
+  static FormatReader open(StoredInput input, String format) {
+    if (input.getLength() == 0) {
+      throw UnreadableFileException.corrupt("it is empty");
+    }
+    try {
+      return switch (format.toLowerCase(Locale.ROOT)) {
+        case "parquet" ->
+            Decoding.decode(input, "its footer does not decode", () -> new ParquetFormat(input));
+        case "orc" ->
+            Decoding.decode(input, "its footer does not decode", () -> new OrcFormat(input));
+        case "avro" ->
+            Decoding.decode(input, "its header does not decode", () -> new AvroFormat(input));
+        default -> throw UnreadableFileException.beyondUs("the format " + format + " is unknown");
+      };
+    } catch (UnreadableFileException e) {
+      throw input.startsWith("AGS1") ? UnreadableFileException.encrypted() : e;
+    }
+  }
+
+  /** The format that a file's first bytes announce. */
+  static String formatOf(StoredInput input) {
+    if (input.startsWith("Obj")) {
+      return "avro";
+    }
+    return input.startsWith("ORC") ? "orc" : "parquet";
+  }
+}

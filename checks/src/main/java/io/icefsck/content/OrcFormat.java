@@ -1,0 +1,151 @@
+package io.icefsck.content;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.orc.GenericOrcReader;
+import org.apache.iceberg.hadoop.HadoopStreams;
+import org.apache.iceberg.orc.ORCSchemaUtil;
+import org.apache.iceberg.orc.OrcRowReader;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.orc.ColumnStatistics;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.RecordReader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+import org.jspecify.annotations.Nullable;
+
+/** An ORC file, read through our storage and with no Hadoop settings. */
+final class OrcFormat implements FormatReader {
+  private final Reader reader;
+  private final List<StoredColumn> columns;
+
+  OrcFormat(StoredInput input) throws IOException {
+    var options =
+        OrcFile.readerOptions(new Configuration(false))
+            .useUTCTimestamp(true)
+            .filesystem(adapt(input))
+            .maxLength(input.getLength());
+    reader = OrcFile.createReader(new Path("file"), options);
+    // Iceberg's days count from the epoch, whichever calendar the writer named.
+    options.convertToProlepticGregorian(reader.writerUsedProlepticGregorian());
+    if (reader.getColumnEncryptionKeys().length > 0) {
+      throw UnreadableFileException.encrypted();
+    }
+    validateStripes(input.getLength());
+    columns = OrcColumns.of(reader.getSchema());
+  }
+
+  @Override
+  public List<StoredColumn> columns() {
+    return columns;
+  }
+
+  @Override
+  public long countRows() {
+    return reader.getNumberOfRows();
+  }
+
+  @Override
+  public Map<Integer, Statistics> statistics(FileSchema schema) {
+    TypeDescription withIds = withIds(schema);
+    ColumnStatistics[] all = reader.getStatistics();
+    Map<Integer, Statistics> byId = new HashMap<>();
+    for (int column = 1; column < all.length; column++) {
+      String id = withIds.findSubtype(column).getAttributeValue(OrcColumns.ID);
+      long values = all[column].getNumberOfValues();
+      if (id != null) {
+        List<Object> extremes = values == 0 ? List.of() : OrcColumns.extremes(all[column]);
+        byId.put(Integer.valueOf(id), new Statistics(countRows() - values, extremes));
+      }
+    }
+    return byId;
+  }
+
+  @Override
+  public Rows rows(FileSchema schema, Schema projection, Map<Integer, ?> constants) {
+    Set<Integer> notStored = new HashSet<>(constants.keySet());
+    notStored.addAll(MetadataColumns.metadataFieldIds());
+    notStored.removeIf(id -> schema.column(id) != null);
+    TypeDescription wanted =
+        ORCSchemaUtil.buildOrcProjection(
+            TypeUtil.selectNot(projection, notStored), withIds(schema));
+    return new Batches(wanted, GenericOrcReader.buildReader(projection, wanted, constants));
+  }
+
+  private TypeDescription withIds(FileSchema schema) {
+    TypeDescription copy = reader.getSchema().clone();
+    OrcColumns.applyIds(copy, schema.columns());
+    return copy;
+  }
+
+  private void validateStripes(long fileLength) {
+    long rows = 0;
+    for (StripeInformation stripe : reader.getStripes()) {
+      long start = stripe.getOffset();
+      long parts = stripe.getIndexLength() | stripe.getDataLength() | stripe.getFooterLength();
+      if ((start | parts | stripe.getNumberOfRows()) < 0
+          || stripe.getLength() > fileLength - start) {
+        throw UnreadableFileException.corrupt("its footer places a stripe outside the file");
+      }
+      rows += stripe.getNumberOfRows();
+    }
+    if (rows != reader.getNumberOfRows()) {
+      throw UnreadableFileException.corrupt("its footer's row counts do not add up");
+    }
+  }
+
+  private static FileSystem adapt(StoredInput input) {
+    return new FilterFileSystem() {
+      @Override
+      public FSDataInputStream open(Path path) {
+        return new FSDataInputStream(HadoopStreams.wrap(input.newStream()));
+      }
+    };
+  }
+
+  private final class Batches implements Rows {
+    private final TypeDescription wanted;
+    private final OrcRowReader<Record> model;
+    private final VectorizedRowBatch batch;
+    private @Nullable RecordReader stripes;
+    private long position;
+    private int row;
+
+    Batches(TypeDescription wanted, OrcRowReader<Record> model) {
+      this.wanted = wanted;
+      this.model = model;
+      this.batch = wanted.createRowBatch();
+    }
+
+    @Override
+    public @Nullable Record next() throws IOException {
+      if (stripes == null) {
+        stripes = reader.rows(reader.options().schema(wanted));
+      }
+      if (row == batch.size) {
+        if (!stripes.nextBatch(batch)) {
+          stripes.close();
+          return null;
+        }
+        model.setBatchContext(position);
+        position += batch.size;
+        row = 0;
+      }
+      return model.read(batch, row++);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.icefsck.content;
+
+import io.icefsck.storage.Location;
+import io.icefsck.tree.ManifestEntry;
+import io.icefsck.tree.Metadata;
+import io.icefsck.tree.Partition;
+import io.icefsck.tree.PinnedTable;
+import io.icefsck.tree.Spec;
+import io.icefsck.tree.Values;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.ObjLongConsumer;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.GenericDataUtil;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one data or equality delete file, before any delete is applied.
+ *
+ * <p>A column that the file lacks comes from its identity partition value, else from its initial
+ * default, else is null. A file without field ids is read by the table's name mapping or, failing
+ * that, by the current column names. Every method throws a {@link
+ * io.icefsck.storage.StorageException} where storage fails, and an {@link UnreadableFileException}
+ * where the bytes do.
+ */
+public final class RowReader {
+  private final StoredInput input;
+  private final FormatReader format;
+  private final FileSchema schema;
+  private final Map<Integer, Object> partition = new HashMap<>();
+  private final Map<Integer, Object> lineage = new HashMap<>();
+
+  RowReader(StoredInput input, String format, @Nullable NameMapping mapping) {
+    this.input = input;
+    this.format = FormatReader.open(input, format);
+    this.schema = new FileSchema(this.format.columns(), mapping);
+  }
+
+  /** Opens the file of a manifest entry. */
+  public static RowReader open(PinnedTable table, ManifestEntry entry) {
+    StoredInput input = StoredInput.open(table.storage(), table.resolve(entry.path()));
+    RowReader reader = new RowReader(input, entry.format(), mappingOrNames(table.metadata()));
+    reader.takeIdentityValues(entry.partition());
+    return reader;
+  }
+
+  /** Opens a file that no manifest names. Its first bytes tell its format. */
+  public static RowReader openBare(PinnedTable table, Location file) {
+    StoredInput input = StoredInput.open(table.storage(), file);
+    return new RowReader(input, FormatReader.formatOf(input), mappingOrNames(table.metadata()));
+  }
+
+  /** The table's name mapping; null if it has none that parses. */
+  public static @Nullable NameMapping nameMapping(Metadata metadata) {
+    String json = metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    try {
+      return json == null ? null : NameMappingParser.fromJson(json);
+    } catch (RuntimeException e) {
+      return null;
+    }
+  }
+
+  /** Lets a projection hold {@code _row_id} and {@code _last_updated_sequence_number}. */
+  public RowReader withLineage(long firstRowId, long fileSequenceNumber) {
+    lineage.put(MetadataColumns.ROW_ID.fieldId(), firstRowId);
+    lineage.put(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), fileSequenceNumber);
+    return this;
+  }
+
+  public FileSchema schema() {
+    return schema;
+  }
+
+  public long bytesRead() {
+    return input.bytesRead();
+  }
+
+  /**
+   * Hands over each row, which may be kept, with its position. What {@code sink} throws passes
+   * through unchanged.
+   *
+   * @return how many rows there were
+   */
+  public long forEach(Schema projection, ObjLongConsumer<Record> sink) {
+    FormatReader.Rows rows =
+        Decoding.prepare(input, () -> format.rows(schema, projection, constants(projection)));
+    Decoding.Step<@Nullable Record> next = rows::next;
+    for (long position = 0; ; position++) {
+      Record row = Decoding.decode(input, "its rows do not decode", next);
+      if (row == null) {
+        return position;
+      }
+      sink.accept(row, position);
+    }
+  }
+
+  FormatReader format() {
+    return format;
+  }
+
+  private static NameMapping mappingOrNames(Metadata metadata) {
+    NameMapping mapping = nameMapping(metadata);
+    return mapping == null ? MappingUtil.create(metadata.layout().currentSchema()) : mapping;
+  }
+
+  private void takeIdentityValues(Partition tuple) {
+    for (int i = 0; i < tuple.values().size(); i++) {
+      Spec.Field field = tuple.spec().fields().get(i);
+      Object value = tuple.values().get(i);
+      if (field.transform().isIdentity() && value != null) {
+        partition.put(field.sourceId(), value);
+      }
+    }
+  }
+
+  private Map<Integer, Object> constants(Schema projection) {
+    Map<Integer, Object> constants = new HashMap<>(lineage);
+    for (Types.NestedField field : TypeUtil.indexById(projection.asStruct()).values()) {
+      Type type = field.type();
+      Object value = partition.getOrDefault(field.fieldId(), field.initialDefault());
+      Object fitted = value == null ? null : InternalValues.of(type, value);
+      if (schema.column(field.fieldId()) == null && Values.fits(type, fitted)) {
+        constants.put(field.fieldId(), GenericDataUtil.internalToGeneric(type, fitted));
+      }
+    }
+    return constants;
+  }
+}
