@@ -120,6 +120,12 @@ public record TestTable(TestLake lake, String name, Table iceberg) {
 
   /** Commits an equality delete on one column, in the partition of the first row. */
   public DeleteFile deleteEqual(String column, List<Record> rows) {
+    DeleteFile deletes = writeEqualityDeletes(column, rows);
+    iceberg.newRowDelta().addDeletes(deletes).commit();
+    return deletes;
+  }
+
+  public DeleteFile writeEqualityDeletes(String column, List<Record> rows) {
     Schema key = iceberg.schema().select(column);
     StructLike partition = partitionOf(rows.get(0));
     var writer =
@@ -134,7 +140,6 @@ public record TestTable(TestLake lake, String name, Table iceberg) {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    iceberg.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
     return writer.toDeleteFile();
   }
 
@@ -186,12 +191,12 @@ public record TestTable(TestLake lake, String name, Table iceberg) {
     return iceberg.currentSnapshot().allManifests(iceberg.io()).get(0).path();
   }
 
-  private FileFormat format() {
+  FileFormat format() {
     return FileFormat.fromString(
         iceberg.properties().getOrDefault("write.format.default", "parquet"));
   }
 
-  private StructLike partitionOf(Record row) {
+  StructLike partitionOf(Record row) {
     if (iceberg.spec().isUnpartitioned()) {
       return null;
     }
@@ -200,7 +205,7 @@ public record TestTable(TestLake lake, String name, Table iceberg) {
     return key;
   }
 
-  private EncryptedOutputFile newFile(FileFormat format, StructLike partition) {
+  EncryptedOutputFile newFile(FileFormat format, StructLike partition) {
     return partition == null
         ? files(format).newOutputFile()
         : files(format).newOutputFile(iceberg.spec(), partition);
