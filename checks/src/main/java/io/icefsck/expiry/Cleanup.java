@@ -1,0 +1,122 @@
+package io.icefsck.expiry;
+
+import io.icefsck.finding.Reach;
+import io.icefsck.tree.Content;
+import io.icefsck.tree.FileIndex;
+import io.icefsck.tree.Manifest;
+import io.icefsck.tree.ManifestFacts;
+import io.icefsck.tree.Ref;
+import io.icefsck.tree.Snapshot;
+import io.icefsck.tree.TableTree;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The files that go with some snapshots: all that they reach and the others do not. It touches only
+ * the entries of the manifests that go.
+ *
+ * @param files the data and delete files, as numbers of the tree's {@link FileIndex}
+ */
+public record Cleanup(List<Manifest> manifests, RoaringBitmap files, Amount amount) {
+
+  /** So many files of each kind; {@code bytes} covers all four. */
+  public record Amount(
+      long dataFiles, long deleteFiles, long manifests, long manifestLists, long bytes) {
+
+    public long files() {
+      return dataFiles + deleteFiles + manifests + manifestLists;
+    }
+  }
+
+  public static Cleanup of(TableTree tree, Forecast forecast) {
+    return of(tree, forecast.expired(), forecast.kept());
+  }
+
+  /** For each ref but main that alone keeps snapshots from this run, what it keeps alive. */
+  public static Map<Ref, Amount> pinnedByRefs(TableTree tree, Forecast forecast) {
+    Map<Ref, RoaringBitmap> pinned = new LinkedHashMap<>();
+    for (Snapshot snapshot : tree.history().snapshots()) {
+      Ref ref = forecast.lifetimes().soleKeeper(snapshot, forecast.runMillis());
+      if (ref != null && !ref.name().equals(Reach.MAIN)) {
+        pinned.computeIfAbsent(ref, key -> new RoaringBitmap()).add(snapshot.index());
+      }
+    }
+    Map<Ref, Amount> amounts = new LinkedHashMap<>();
+    pinned.forEach(
+        (ref, going) ->
+            amounts.put(
+                ref, of(tree, going, RoaringBitmap.andNot(forecast.kept(), going)).amount()));
+    return amounts;
+  }
+
+  /** Whether all that the run keeps could be read, so that what it frees is surely not needed. */
+  public static boolean isCertain(TableTree tree, Forecast forecast) {
+    return forecast.kept().stream()
+        .allMatch(index -> tree.isWhole(tree.history().snapshots().get(index)));
+  }
+
+  static void forEachEntry(TableTree tree, Manifest manifest, IntConsumer action) {
+    ManifestFacts facts = manifest.facts();
+    for (int position = 0; facts != null && position < facts.entries().count(); position++) {
+      action.accept(tree.files().entry(manifest, position));
+    }
+  }
+
+  static boolean stays(Manifest manifest, RoaringBitmap staying) {
+    return RoaringBitmap.intersects(manifest.snapshots(), staying);
+  }
+
+  private static Cleanup of(TableTree tree, RoaringBitmap going, RoaringBitmap staying) {
+    long lists = 0;
+    long bytes = 0;
+    BitSet listed = new BitSet();
+    for (int index : going) {
+      Snapshot snapshot = tree.history().snapshots().get(index);
+      lists += snapshot.manifestList() == null ? 0 : 1;
+      bytes += tree.listSize(snapshot);
+      tree.manifests(snapshot).forEach(manifest -> listed.set(manifest.index()));
+    }
+    List<Manifest> manifests =
+        listed.stream().mapToObj(tree.manifests()::get).filter(m -> !stays(m, staying)).toList();
+    for (Manifest manifest : manifests) {
+      ManifestFacts facts = manifest.facts();
+      bytes += facts == null ? 0 : facts.size();
+    }
+    FileIndex index = tree.files();
+    RoaringBitmap files = unneeded(tree, manifests, staying);
+    long dataFiles = 0;
+    for (int file : files) {
+      dataFiles += index.content(file) == Content.DATA ? 1 : 0;
+      bytes += index.size(file);
+    }
+    long deleteFiles = files.getCardinality() - dataFiles;
+    return new Cleanup(
+        manifests, files, new Amount(dataFiles, deleteFiles, manifests.size(), lists, bytes));
+  }
+
+  private static RoaringBitmap unneeded(
+      TableTree tree, List<Manifest> going, RoaringBitmap staying) {
+    FileIndex index = tree.files();
+    RoaringBitmap judged = new RoaringBitmap();
+    RoaringBitmap files = new RoaringBitmap();
+    for (Manifest manifest : going) {
+      forEachEntry(
+          tree,
+          manifest,
+          entry -> {
+            int file = index.fileOf(entry);
+            if (index.isLive(entry)
+                && judged.checkedAdd(file)
+                && index.liveEntry(file, other -> stays(index.manifest(other), staying))
+                    == FileIndex.NONE) {
+              files.add(file);
+            }
+          });
+    }
+    return files;
+  }
+}
