@@ -220,6 +220,20 @@
           <version>2.0.20</version>
           <scope>test</scope>
         </dependency>
+        <!-- Iceberg's own REST servlet, and a server to run it. -->
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-core</artifactId>
+          <version>${iceberg.version}</version>
+          <classifier>tests</classifier>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>jetty-ee10-servlet</artifactId>
+          <version>12.1.12</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
       <build>
         <plugins>

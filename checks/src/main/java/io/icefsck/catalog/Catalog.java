@@ -22,6 +22,16 @@ public interface Catalog extends AutoCloseable {
   List<TableName> tables();
 
   /**
+   * Tables that the settings leave out of {@link #tables}, but that may own files: those of the
+   * other catalog names in a JDBC database. {@link #pointer} and {@link #storage} accept them.
+   *
+   * @throws CatalogException unless the list is surely complete
+   */
+  default List<TableName> neighbours() {
+    return List.of();
+  }
+
+  /**
    * The table's pointer as of now, never from a cache; empty if the table is surely gone.
    *
    * @throws CatalogException if the catalog could not tell

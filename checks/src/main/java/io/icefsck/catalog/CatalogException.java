@@ -6,8 +6,20 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  private final boolean misconfigured;
+
   public CatalogException(String message, @Nullable Throwable cause) {
+    this(message, cause, false);
+  }
+
+  CatalogException(String message, @Nullable Throwable cause, boolean misconfigured) {
     super(message, cause);
+    this.misconfigured = misconfigured;
+  }
+
+  /** Whether a wrong path, name or login is to blame, so that waiting will not help. */
+  public boolean isMisconfigured() {
+    return misconfigured;
   }
 
   /** One line that names the cause and the next step, and holds no secret. */

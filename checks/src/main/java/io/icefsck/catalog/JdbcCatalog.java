@@ -10,145 +10,183 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The catalogs in one SQL database, read with plain SELECTs: Iceberg's own JdbcCatalog creates and
  * alters tables when it opens.
  */
-final class JdbcCatalog implements Catalog {
+final class JdbcCatalog extends AbstractCatalog {
   private static final String ALL = "SELECT * FROM iceberg_tables";
   private static final String ONE =
       ALL + " WHERE catalog_name = ? AND table_namespace = ? AND table_name = ?";
+  private static final String NAMESPACE_OWNERS =
+      "SELECT DISTINCT catalog_name FROM iceberg_namespace_properties";
 
-  private record Row(TableName name, @Nullable String current, @Nullable String previous) {}
+  /** A row, by its columns' names in lower case. */
+  private record Row(Map<String, String> columns) {
+    @Nullable String get(String column) {
+      return columns.get(column);
+    }
 
-  private final JdbcAddress address;
-  private final CatalogSettings settings;
-  private final Storage storage;
-  private final LocationMap locations;
-  private final Map<TableName, TableName> storedNames = new HashMap<>();
-  private @Nullable Connection connection;
+    String text(String column) {
+      return columns.getOrDefault(column, "");
+    }
 
-  JdbcCatalog(
-      JdbcAddress address, CatalogSettings settings, Storage storage, LocationMap locations) {
-    this.address = address;
-    this.settings = settings;
-    this.storage = storage;
-    this.locations = locations;
+    /** Old databases have no type column, and old rows no value in it. */
+    boolean isTable() {
+      return columns.getOrDefault("iceberg_type", "TABLE").equalsIgnoreCase("TABLE");
+    }
+
+    TableName name() {
+      return new TableName(text("catalog_name"), text("table_namespace"), text("table_name"));
+    }
   }
 
-  @Override
-  public String name() {
-    return Objects.requireNonNullElse(settings.name(), address.describe());
+  private final Database database;
+  private final CatalogSettings settings;
+
+  /** From each name that was handed out to the name in the database. */
+  private final Map<TableName, TableName> storedNames = new HashMap<>();
+
+  JdbcCatalog(Database database, CatalogSettings settings, Storage storage, LocationMap locations) {
+    super(Objects.requireNonNullElse(settings.name(), database.describe()), storage, locations);
+    this.database = database;
+    this.settings = settings;
   }
 
   @Override
   public synchronized List<TableName> tables() {
-    List<TableName> stored =
-        select(ALL).stream()
-            .map(Row::name)
-            .filter(
-                name ->
-                    settings.catalogName() == null || name.catalog().equals(settings.catalogName()))
-            .toList();
-    storedNames.clear();
-    for (TableName name : stored) {
-      String catalog = Objects.requireNonNullElse(settings.name(), name.catalog());
-      storedNames.put(new TableName(catalog, name.namespace(), name.name()), name);
+    refresh();
+    return names(true);
+  }
+
+  @Override
+  public synchronized List<TableName> neighbours() {
+    if (settings.catalogName() == null) {
+      return List.of();
     }
-    return storedNames.keySet().stream().sorted().toList();
+    refresh();
+    return names(false);
   }
 
   @Override
   public synchronized Optional<Pointer> pointer(TableName table) {
-    TableName stored = storedNames.getOrDefault(table, table);
-    return select(ONE, stored.catalog(), stored.namespace(), stored.name()).stream()
-        .findFirst()
-        .map(this::pointer);
-  }
-
-  private Pointer pointer(Row row) {
-    String current = row.current();
-    if (current == null) {
-      throw new CatalogException("The catalog holds no metadata location for this table.", null);
+    if (!storedNames.containsKey(table)) {
+      refresh();
     }
-    return new Pointer(
-        current, locations.resolve(current), row.previous(), Pointer.Source.CATALOG, null);
-  }
-
-  @Override
-  public Storage storage(TableName table) {
-    return storage;
-  }
-
-  @Override
-  public LocationMap locations() {
-    return locations;
+    TableName stored = storedNames.get(table);
+    if (stored == null) {
+      return Optional.empty();
+    }
+    return select(ONE, stored.catalog(), stored.namespace(), stored.name()).stream()
+        .filter(Row::isTable)
+        .findFirst()
+        .map(row -> recorded(row.get("metadata_location"), row.get("previous_metadata_location")));
   }
 
   @Override
   public synchronized void close() {
-    disconnect();
-    storage.close();
+    database.disconnect();
+    super.close();
+  }
+
+  private List<TableName> names(boolean chosen) {
+    return storedNames.entrySet().stream()
+        .filter(entry -> isChosen(entry.getValue()) == chosen)
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+
+  private boolean isChosen(TableName stored) {
+    return settings.catalogName() == null || stored.catalog().equals(settings.catalogName());
+  }
+
+  private void refresh() {
+    List<Row> rows = select(ALL);
+    if (!rows.isEmpty() && rows.get(0).get("catalog_name") == null) {
+      throw database.misconfigured("its table iceberg_tables is not a JDBC catalog's.");
+    }
+    requireCatalogName(rows);
+    Map<TableName, List<TableName>> claims =
+        rows.stream()
+            .filter(Row::isTable)
+            .map(Row::name)
+            .collect(Collectors.groupingBy(this::preferredName));
+    storedNames.clear();
+    claims.forEach(
+        (preferred, claimants) -> {
+          for (TableName stored : claimants) {
+            boolean keepsIt =
+                claimants.size() == 1 || stored.catalog().equals(settings.catalogName());
+            String qualified = preferred.catalog() + "/" + stored.catalog();
+            storedNames.put(keepsIt ? preferred : renamed(stored, qualified), stored);
+          }
+        });
+  }
+
+  private TableName preferredName(TableName stored) {
+    return settings.name() != null && isChosen(stored) ? renamed(stored, settings.name()) : stored;
+  }
+
+  private static TableName renamed(TableName table, String catalog) {
+    return new TableName(catalog, table.namespace(), table.name());
+  }
+
+  /** A wrong name would otherwise look like an empty catalog. */
+  private void requireCatalogName(List<Row> rows) {
+    String wanted = settings.catalogName();
+    Set<String> known = new TreeSet<>();
+    rows.forEach(row -> known.add(row.text("catalog_name")));
+    if (wanted == null || known.contains(wanted)) {
+      return;
+    }
+    try {
+      select(NAMESPACE_OWNERS).forEach(row -> known.add(row.text("catalog_name")));
+    } catch (CatalogException e) {
+      if (!e.isMisconfigured()) {
+        throw e; // Otherwise that table is absent or denied, which icefsck can do without.
+      }
+    }
+    if (!known.contains(wanted)) {
+      String others = known.isEmpty() ? "none yet" : String.join(", ", known);
+      throw database.misconfigured(
+          "it has no catalog named " + wanted + ". It has " + others + ".");
+    }
   }
 
   private List<Row> select(String sql, String... arguments) {
-    try {
-      if (connection == null) {
-        connection = address.connect();
-      }
-      try (PreparedStatement statement = connection.prepareStatement(sql)) {
-        for (int i = 0; i < arguments.length; i++) {
-          statement.setString(i + 1, arguments[i]);
-        }
-        try (ResultSet result = statement.executeQuery()) {
-          return rows(result);
-        }
-      }
-    } catch (SQLException e) {
-      disconnect();
-      throw new CatalogException(
-          "Cannot read the catalog " + address.describe() + ": " + e.getMessage(), e);
-    }
+    return database.query(connection -> select(connection, sql, arguments));
   }
 
-  private static List<Row> rows(ResultSet result) throws SQLException {
-    boolean typed = false;
-    ResultSetMetaData columns = result.getMetaData();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
-      typed |= columns.getColumnName(i).equalsIgnoreCase("iceberg_type");
-    }
-    List<Row> rows = new ArrayList<>();
-    while (result.next()) {
-      String type = typed ? result.getString("iceberg_type") : null;
-      if (type == null || type.equals("TABLE")) {
-        TableName name =
-            new TableName(
-                result.getString("catalog_name"),
-                result.getString("table_namespace"),
-                result.getString("table_name"));
-        rows.add(
-            new Row(
-                name,
-                result.getString("metadata_location"),
-                result.getString("previous_metadata_location")));
+  private static List<Row> select(Connection connection, String sql, String... arguments)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < arguments.length; i++) {
+        statement.setString(i + 1, arguments[i]);
       }
-    }
-    return rows;
-  }
-
-  private void disconnect() {
-    Connection open = connection;
-    connection = null;
-    if (open != null) {
-      try {
-        open.close();
-      } catch (SQLException ignored) {
-        // A read-only connection has nothing to lose.
+      try (ResultSet result = statement.executeQuery()) {
+        ResultSetMetaData shape = result.getMetaData();
+        List<Row> rows = new ArrayList<>();
+        while (result.next()) {
+          Map<String, String> columns = new HashMap<>();
+          for (int i = 1; i <= shape.getColumnCount(); i++) {
+            String value = result.getString(i);
+            if (value != null) {
+              columns.put(shape.getColumnLabel(i).toLowerCase(Locale.ROOT), value);
+            }
+          }
+          rows.add(new Row(columns));
+        }
+        return rows;
       }
     }
   }

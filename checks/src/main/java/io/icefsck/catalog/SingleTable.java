@@ -7,20 +7,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** One table, given by its metadata file and named after its folder. */
-final class SingleTable implements Catalog {
+final class SingleTable extends AbstractCatalog {
   private final Location file;
-  private final Storage storage;
-  private final LocationMap locations;
 
   SingleTable(String metadataFile, Storage storage, LocationMap locations) {
+    super("metadata", storage, locations);
     this.file = locations.resolveTyped(metadataFile);
-    this.storage = storage;
-    this.locations = locations;
-  }
-
-  @Override
-  public String name() {
-    return "metadata";
   }
 
   @Override
@@ -33,20 +25,5 @@ final class SingleTable implements Catalog {
   @Override
   public Optional<Pointer> pointer(TableName table) {
     return Optional.of(new Pointer(file.text(), file, null, Pointer.Source.PATH, null));
-  }
-
-  @Override
-  public Storage storage(TableName table) {
-    return storage;
-  }
-
-  @Override
-  public LocationMap locations() {
-    return locations;
-  }
-
-  @Override
-  public void close() {
-    storage.close();
   }
 }

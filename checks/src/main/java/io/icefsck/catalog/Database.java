@@ -1,0 +1,64 @@
+package io.icefsck.catalog;
+
+import io.icefsck.finding.SetupException;
+import io.icefsck.storage.Settings;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** A catalog's database, in any of the ways that engines spell it, opened read-only. */
+interface Database {
+  String NO_CATALOG = "it has no table iceberg_tables, so it is no Iceberg JDBC catalog.";
+
+  /** Reads, and may be run twice. */
+  interface Query<T> {
+    T run(Connection connection) throws SQLException;
+  }
+
+  /** Where it is, with no secret. */
+  String describe();
+
+  /** Throws a {@link CatalogException} that names the cause. Not thread-safe. */
+  <T> T query(Query<T> query);
+
+  default void disconnect() {}
+
+  /** The failure that a change of settings would mend. */
+  default CatalogException misconfigured(String cause) {
+    return new CatalogException("Cannot read the catalog " + describe() + ": " + cause, null, true);
+  }
+
+  default CatalogException unavailable(String cause) {
+    return new CatalogException("Cannot read the catalog " + describe() + ": " + cause, null);
+  }
+
+  static Database at(String uri, Settings properties) {
+    if (uri.matches("(?is)(jdbc:sqlite:)?file:.*")) {
+      String path = uri.replaceFirst("(?i)^(jdbc:sqlite:)?file:(//(localhost)?(?=/))?", "");
+      return new SqliteDatabase(decode(path.split("\\?", 2)[0]));
+    }
+    if (uri.matches("(?is)(jdbc:sqlite:|sqlite(\\+\\w+)?:///).*")) {
+      String path = uri.replaceFirst("(?i)^(jdbc:sqlite:|sqlite(\\+\\w+)?:///)", "");
+      return new SqliteDatabase(path.split("\\?", 2)[0]);
+    }
+    if (uri.matches("(?is)(jdbc:)?postgres(ql)?(\\+\\w+)?:.*")) {
+      return new PostgresDatabase(uri.replaceFirst("(?i)^(jdbc:)?[\\w+]+:", ""), properties);
+    }
+    if (!uri.matches("(?s)[A-Za-z][\\w+.-]+:.*")) {
+      return new SqliteDatabase(uri);
+    }
+    throw new SetupException(
+        "The catalog URI starts with "
+            + uri.replaceFirst("(?s)^((jdbc:)?[\\w+.-]+:).*", "$1")
+            + ", which icefsck does not read. Use jdbc:sqlite:PATH, sqlite:///PATH,"
+            + " jdbc:postgresql://HOST/DATABASE, the http(s) address of a REST catalog, or glue;"
+            + " for tables in a folder or bucket, use --warehouse.");
+  }
+
+  /** Undoes percent-encoding, leaving a plus sign or a stray percent sign as it is. */
+  static String decode(String text) {
+    String safe = text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B");
+    return URLDecoder.decode(safe, StandardCharsets.UTF_8);
+  }
+}

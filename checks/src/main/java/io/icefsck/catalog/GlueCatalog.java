@@ -1,0 +1,148 @@
+package io.icefsck.catalog;
+
+import io.icefsck.storage.AwsLogin;
+import io.icefsck.storage.LocationMap;
+import io.icefsck.storage.Settings;
+import io.icefsck.storage.Storage;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.glue.GlueClient;
+import software.amazon.awssdk.services.glue.model.EntityNotFoundException;
+import software.amazon.awssdk.services.glue.model.GetDatabasesResponse;
+import software.amazon.awssdk.services.glue.model.GetTablesResponse;
+import software.amazon.awssdk.services.glue.model.GlueException;
+import software.amazon.awssdk.services.glue.model.Table;
+
+/** The Iceberg tables in an AWS Glue Data Catalog. */
+final class GlueCatalog extends AbstractCatalog {
+  private record Session(AwsLogin login, GlueClient client) {}
+
+  private final Settings properties;
+  private final @Nullable String catalogId;
+  private final @Nullable URI endpoint;
+  private @Nullable Session session;
+
+  private GlueCatalog(String name, Settings properties, Storage storage, LocationMap locations) {
+    super(name, storage, locations);
+    this.properties = properties;
+    this.catalogId = properties.text("glue.id").orElse(null);
+    this.endpoint = properties.address("glue.endpoint").orElse(null);
+  }
+
+  /** Returns the interface, so that verifying the caller loads no AWS class. */
+  static Catalog open(String name, Settings properties, Storage storage, LocationMap locations) {
+    return new GlueCatalog(name, properties, storage, locations);
+  }
+
+  @Override
+  public List<TableName> tables() {
+    List<TableName> tables = new ArrayList<>();
+    for (String database : ask("GetDatabases", this::databases)) {
+      tables.addAll(ask("GetTables", glue -> tablesIn(glue, database)));
+    }
+    return tables.stream().distinct().sorted().toList();
+  }
+
+  @Override
+  public Optional<Pointer> pointer(TableName name) {
+    return ask("GetTable", glue -> table(glue, name))
+        .filter(GlueCatalog::isIceberg)
+        .map(Table::parameters)
+        .map(row -> recorded(row.get("metadata_location"), row.get("previous_metadata_location")));
+  }
+
+  @Override
+  public synchronized void close() {
+    if (session != null) {
+      session.client().close();
+      session.login().release();
+      session = null;
+    }
+    super.close();
+  }
+
+  /** A resource link is another name for what its owner's catalog holds, so it is left out. */
+  private List<String> databases(GlueClient glue) {
+    List<String> names = new ArrayList<>();
+    for (GetDatabasesResponse page : glue.getDatabasesPaginator(r -> r.catalogId(catalogId))) {
+      page.databaseList().stream()
+          .filter(database -> database.targetDatabase() == null)
+          .forEach(database -> names.add(database.name()));
+    }
+    return names;
+  }
+
+  private List<TableName> tablesIn(GlueClient glue, String database) {
+    List<TableName> names = new ArrayList<>();
+    try {
+      for (GetTablesResponse page :
+          glue.getTablesPaginator(r -> r.catalogId(catalogId).databaseName(database))) {
+        page.tableList().stream()
+            .filter(table -> isIceberg(table) && table.targetTable() == null)
+            .forEach(table -> names.add(new TableName(name(), database, table.name())));
+      }
+      return names;
+    } catch (EntityNotFoundException e) {
+      return List.of(); // Dropped since it was listed.
+    }
+  }
+
+  private Optional<Table> table(GlueClient glue, TableName name) {
+    try {
+      return Optional.of(
+          glue.getTable(
+                  r -> r.catalogId(catalogId).databaseName(name.namespace()).name(name.name()))
+              .table());
+    } catch (EntityNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean isIceberg(Table table) {
+    return "iceberg".equalsIgnoreCase(table.parameters().get("table_type"));
+  }
+
+  private <T> T ask(String action, Function<GlueClient, T> question) {
+    String start = "Cannot read the Glue catalog: ";
+    try {
+      return question.apply(client());
+    } catch (GlueException e) {
+      String code = Objects.toString(e.awsErrorDetails().errorCode(), "HTTP " + e.statusCode());
+      boolean denied =
+          e.statusCode() == 403 || code.matches("AccessDenied.*|Unrecognized.*|.*Signature.*");
+      String next = denied ? " Check the credentials, and grant glue:" + action + "." : "";
+      throw new CatalogException(start + action + " failed with " + code + "." + next, e, denied);
+    } catch (AwsLogin.Failure e) {
+      throw new CatalogException(start + e.getMessage(), e);
+    } catch (SdkException e) {
+      String said = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      throw new CatalogException(start + said + ". Check client.region and glue.endpoint.", e);
+    }
+  }
+
+  private synchronized GlueClient client() {
+    if (session == null) {
+      AwsLogin login = new AwsLogin(properties, "glue");
+      if (login.region().isEmpty()) {
+        login.release();
+        throw new CatalogException(
+            "Glue needs a region. Set the property client.region, or AWS_REGION.", null, true);
+      }
+      session =
+          new Session(
+              login,
+              GlueClient.builder()
+                  .region(login.region().get())
+                  .credentialsProvider(login)
+                  .endpointOverride(endpoint)
+                  .build());
+    }
+    return session.client();
+  }
+}
