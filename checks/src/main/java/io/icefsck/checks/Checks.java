@@ -12,7 +12,8 @@ public final class Checks {
   public static final List<CommitCheck> ON_COMMITS = List.of();
 
   /** Over a whole table: what is wrong with it now. */
-  public static final List<TableCheck> ON_TABLES = List.of();
+  public static final List<TableCheck> ON_TABLES =
+      List.of(new BrokenTreeCheck(), new MissingFileCheck(), new PointerCheck());
 
   /** Over a whole table, once all damage is known: what is due, and what is on its way. */
   public static final List<TableCheck> LOOKING_AHEAD = List.of();

@@ -29,6 +29,21 @@ public record Reach(List<Long> snapshotIds, int snapshotCount, List<String> refs
     return !refs.isEmpty();
   }
 
+  /** A sentence that says how many snapshots are hit, and whether readers are. */
+  public String describe() {
+    String count =
+        Words.count(snapshotCount, "snapshot") + (snapshotCount == 1 ? " needs it" : " need it");
+    if (refs.isEmpty()) {
+      return count + ", but no branch or tag does: only time travel is hit.";
+    }
+    String named = String.join(", ", refs.subList(0, Math.min(3, refs.size())));
+    return count
+        + ", and readers of "
+        + named
+        + (refs.size() > 3 ? " and more" : "")
+        + " are hit now.";
+  }
+
   public Reach cutTo(int limit) {
     return snapshotIds.size() <= limit
         ? this

@@ -66,6 +66,14 @@ public record PinnedTable(
     return roots;
   }
 
+  /** Whether the metadata file lies outside every place that it records. */
+  public boolean isCopy() {
+    Location file = pointer.file();
+    return roots().stream()
+        .map(Root::folder)
+        .noneMatch(root -> root.contains(file) || storage.real(root).contains(storage.real(file)));
+  }
+
   /** How the table would record a file that was found in storage. */
   public String spell(Location file) {
     return roots().stream()

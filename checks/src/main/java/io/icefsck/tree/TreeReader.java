@@ -1,5 +1,7 @@
 package io.icefsck.tree;
 
+import io.icefsck.avro.MalformedAvroException;
+import io.icefsck.storage.Location;
 import io.icefsck.storage.Workers;
 import io.icefsck.tree.TableTree.ListNode;
 import java.util.ArrayList;
@@ -70,10 +72,15 @@ public final class TreeReader {
    * Opens one manifest.
    *
    * @throws io.icefsck.storage.StorageException if storage does not give it
-   * @throws io.icefsck.avro.MalformedAvroException here or while reading, if it is damaged
+   * @throws MalformedAvroException here or while reading, if it is damaged
    */
   public static ManifestReader open(PinnedTable table, ManifestRef ref) {
-    byte[] bytes = table.storage().read(table.resolve(ref.path()), MAX_FILE_BYTES);
+    return open(table, table.resolve(ref.path()), ref);
+  }
+
+  /** Opens a manifest that was found in storage. */
+  public static ManifestReader open(PinnedTable table, Location file, ManifestRef ref) {
+    byte[] bytes = table.storage().read(file, MAX_FILE_BYTES);
     return new ManifestReader(bytes, ref, table.metadata().layout());
   }
 
@@ -114,11 +121,21 @@ public final class TreeReader {
             ref.path(),
             () -> {
               if (!facts.containsKey(ref)) {
-                facts.put(ref, FactsCollector.collect(table, open(table, ref), inspector));
+                facts.put(ref, readFacts(table, ref));
               }
               return null;
             },
             failure -> failure);
     manifest.fill(facts.get(ref), gap);
+  }
+
+  private ManifestFacts readFacts(PinnedTable table, ManifestRef ref) {
+    ManifestFacts read = FactsCollector.collect(table, open(table, ref), inspector);
+    // Cut between two blocks, a manifest is still sound Avro.
+    if (read.size() < ref.length()
+        && read.entries().count() < ref.files().live() + ref.files().deleted()) {
+      throw new MalformedAvroException("it is cut short");
+    }
+    return read;
   }
 }

@@ -5,6 +5,10 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 
 import io.icefsck.catalog.Catalog;
 import io.icefsck.catalog.TableName;
+import io.icefsck.report.TableReport;
+import io.icefsck.scan.Lakehouse;
+import io.icefsck.scan.Pass;
+import io.icefsck.settings.ScanOptions;
 import io.icefsck.tree.ManifestInspector;
 import io.icefsck.tree.PinnedTable;
 import io.icefsck.tree.TableTree;
@@ -161,6 +165,17 @@ public record TestTable(TestLake lake, String name, Table iceberg) {
       throw new UncheckedIOException(e);
     }
     return rows;
+  }
+
+  public TableReport check() {
+    return check(ScanOptions.DEFAULTS);
+  }
+
+  public TableReport check(ScanOptions options) {
+    try (Lakehouse lakehouse = new Lakehouse(List.of(lake.open()), List.of())) {
+      Pass pass = lakehouse.newPass();
+      return pass.check(pass.roster().selectOne(name), options).orElseThrow();
+    }
   }
 
   /** The table as icefsck walks it. */

@@ -1,0 +1,99 @@
+package io.icefsck.scan;
+
+import io.icefsck.catalog.Catalog;
+import io.icefsck.catalog.CatalogException;
+import io.icefsck.catalog.CatalogSettings;
+import io.icefsck.catalog.Catalogs;
+import io.icefsck.catalog.Pointer;
+import io.icefsck.catalog.TableName;
+import io.icefsck.report.Report;
+import io.icefsck.settings.ScanOptions;
+import io.icefsck.storage.LocationMap;
+import io.icefsck.storage.Workers;
+import io.icefsck.tree.PinnedTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The library's entry point: some catalogs, read-only. Thread-safe. */
+public final class Lakehouse implements AutoCloseable {
+  private final List<Catalog> catalogs;
+  private final List<Catalog> warehouses;
+  private final Workers workers = new Workers();
+  private final Map<TableName, Footprint> footprints = new ConcurrentHashMap<>();
+
+  /**
+   * Takes over the catalogs, and closes them when it is closed.
+   *
+   * @param warehouses path-based catalogs in which to look for unregistered tables
+   */
+  public Lakehouse(List<Catalog> catalogs, List<Catalog> warehouses) {
+    this.catalogs = List.copyOf(catalogs);
+    this.warehouses = List.copyOf(warehouses);
+  }
+
+  /**
+   * Opens no connection yet.
+   *
+   * @throws io.icefsck.finding.SetupException if the settings can never work
+   */
+  public static Lakehouse open(List<CatalogSettings> sources, LocationMap locations) {
+    List<Catalog> catalogs = new ArrayList<>();
+    List<Catalog> warehouses = new ArrayList<>();
+    for (CatalogSettings source : sources) {
+      catalogs.add(Catalogs.open(source, locations));
+      if (source.uri() != null && source.warehouse() != null) {
+        warehouses.add(
+            Catalogs.open(
+                new CatalogSettings(
+                    source.warehouse(), null, null, source.warehouse(), null, source.properties()),
+                locations));
+      }
+    }
+    return new Lakehouse(catalogs, warehouses);
+  }
+
+  /** Checks every table once. */
+  public Report check(ScanOptions options) {
+    Pass pass = newPass();
+    return pass.check(pass.roster().tables(), options, new Pass.Listener() {});
+  }
+
+  /** Lists the catalogs anew. */
+  public Pass newPass() {
+    return new Pass(new Fleet(new Roster(catalogs), footprints, workers), warehouses, workers);
+  }
+
+  /**
+   * Reads the current metadata of the one table that a person named.
+   *
+   * @param typed may be empty if there is only one table
+   * @throws io.icefsck.finding.SetupException if it names no table, or several
+   * @throws CatalogException if the catalog could not tell
+   * @throws io.icefsck.storage.StorageException if storage does not give the metadata file
+   * @throws io.icefsck.tree.BadMetadataException if that file describes no table
+   */
+  public PinnedTable pin(String typed) {
+    Roster roster = new Roster(catalogs);
+    TableName table = roster.selectOne(typed);
+    Catalog catalog = roster.catalog(table);
+    Pointer pointer =
+        catalog
+            .pointer(table)
+            .orElseThrow(() -> new CatalogException(table + " has just been dropped.", null));
+    return PinnedTable.read(catalog, table, pointer);
+  }
+
+  /** The threads for reading trees. */
+  public Workers workers() {
+    return workers;
+  }
+
+  @Override
+  public void close() {
+    workers.close();
+    catalogs.forEach(Catalog::close);
+    warehouses.forEach(Catalog::close);
+  }
+}

@@ -1,0 +1,142 @@
+package io.icefsck.scan;
+
+import io.icefsck.checks.Inventory.Successor;
+import io.icefsck.finding.Findings;
+import io.icefsck.storage.Location;
+import io.icefsck.storage.StorageException;
+import io.icefsck.storage.StoredFile;
+import io.icefsck.tree.BadMetadataException;
+import io.icefsck.tree.Metadata;
+import io.icefsck.tree.MetadataFile;
+import io.icefsck.tree.PinnedTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the metadata files that a table does not know of turn out to be.
+ *
+ * @param successors those that descend from the pinned one
+ * @param strangers the newest file of each other table, by that table's uuid
+ */
+record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers) {
+  /** Enough to tell a chain from a crashed commit, however long the pointer has been stale. */
+  private static final int MAX_READS = 10;
+
+  /**
+   * Another table's metadata file, in this table's folders.
+   *
+   * @param ownFolder that table's folder, if it is not this table's too
+   * @param contemporary whether it was written to after this table was created
+   */
+  record Stranger(Location file, @Nullable Location ownFolder, boolean contemporary) {}
+
+  static Neighbourhood survey(PinnedTable table, Collection<StoredFile> strays, Findings findings) {
+    Map<String, Integer> ahead = new HashMap<>(Map.of(table.pointer().file().name(), 0));
+    Neighbourhood found = new Neighbourhood(new ArrayList<>(), new HashMap<>());
+    for (Location file : worthReading(table, strays)) {
+      Metadata other = read(table, file, findings);
+      if (other == null) {
+        continue;
+      }
+      String uuid = other.uuid();
+      if (uuid != null
+          && table.metadata().uuid() != null
+          && !uuid.equals(table.metadata().uuid())) {
+        Location home = file.parent().parent();
+        Location ownFolder = home.equals(table.home()) ? null : home;
+        boolean contemporary = other.lastUpdatedMillis() > firstKnownMillis(table.metadata());
+        found.strangers.put(uuid, new Stranger(file, ownFolder, contemporary));
+        continue;
+      }
+      int commits = commitsAhead(other, ahead);
+      if (commits > 0) {
+        ahead.put(file.name(), commits);
+        found.successors.add(new Successor(table.spell(file), commits));
+      } else if (versionsAhead(table, file) > 1) {
+        findings.withholdOrphans(
+            "Storage holds a much later version of this table than the pointer names: "
+                + table.spell(file));
+      }
+    }
+    return found;
+  }
+
+  /** The first few files that may be newer than the pinned one, and the ends of each folder. */
+  private static Set<Location> worthReading(PinnedTable table, Collection<StoredFile> strays) {
+    List<StoredFile> files =
+        strays.stream()
+            .filter(file -> MetadataFile.isNamedLikeOne(file.location()))
+            .sorted(
+                Comparator.comparingLong((StoredFile file) -> MetadataFile.version(file.location()))
+                    .thenComparingLong(StoredFile::modifiedMillis))
+            .toList();
+    Set<Location> chosen = new LinkedHashSet<>();
+    files.stream()
+        .map(StoredFile::location)
+        .filter(file -> file.parent().equals(table.pointer().file().parent()))
+        .filter(file -> versionsAhead(table, file) >= 0)
+        .limit(MAX_READS)
+        .forEach(chosen::add);
+    Map<Location, Location> highest = new HashMap<>();
+    files.forEach(file -> highest.put(file.location().parent(), file.location()));
+    chosen.addAll(highest.values());
+    files.stream()
+        .max(Comparator.comparingLong(StoredFile::modifiedMillis))
+        .ifPresent(latest -> chosen.add(latest.location()));
+    return chosen;
+  }
+
+  /** By the numbers in their names; 0 where those cannot be compared. */
+  private static long versionsAhead(PinnedTable table, Location file) {
+    Location pinned = table.pointer().file();
+    boolean comparable =
+        file.parent().equals(pinned.parent())
+            && MetadataFile.version(file) >= 0
+            && MetadataFile.version(pinned) >= 0
+            && file.name().startsWith("v") == pinned.name().startsWith("v");
+    return comparable ? MetadataFile.version(file) - MetadataFile.version(pinned) : 0;
+  }
+
+  private static int commitsAhead(Metadata other, Map<String, Integer> ahead) {
+    List<String> log = other.metadataLog();
+    for (int back = 1; back <= log.size(); back++) {
+      String path = log.get(log.size() - back);
+      Integer known = ahead.get(path.substring(path.lastIndexOf('/') + 1));
+      if (known != null) {
+        return known + back;
+      }
+    }
+    return 0;
+  }
+
+  private static long firstKnownMillis(Metadata metadata) {
+    return metadata.history().snapshots().stream()
+        .mapToLong(snapshot -> snapshot.timestampMillis())
+        .min()
+        .orElse(metadata.lastUpdatedMillis());
+  }
+
+  private static @Nullable Metadata read(PinnedTable table, Location file, Findings findings) {
+    try {
+      return MetadataFile.read(table.storage(), file);
+    } catch (BadMetadataException e) {
+      if (e.kind() == BadMetadataException.Kind.UNSUPPORTED
+          && Objects.equals(file.parent(), table.pointer().file().parent())) {
+        findings.withholdOrphans("Cannot tell whose " + file + " is: " + e.getMessage() + ".");
+      }
+    } catch (StorageException e) {
+      if (e.kind() != StorageException.Kind.ABSENT) {
+        findings.withholdOrphans("Cannot tell whether the pointer is stale. " + e.reason());
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,173 @@
+package io.icefsck.scan;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.checks.FleetQuestion;
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
+import io.icefsck.scan.Neighbourhood.Stranger;
+import io.icefsck.scan.TableScan.Outcome;
+import io.icefsck.storage.Location;
+import io.icefsck.storage.Storage;
+import io.icefsck.storage.StorageException;
+import io.icefsck.tree.FileIndex;
+import io.icefsck.tree.FileKey;
+import io.icefsck.tree.TableTree;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Settles the parts of one table's draft that depend on the other tables. */
+final class Ownership {
+  private final Fleet fleet;
+  private final Draft draft;
+  private final Footprint own;
+  private final Storage storage;
+
+  private Ownership(Fleet fleet, Draft draft, Footprint own) {
+    this.fleet = fleet;
+    this.draft = draft;
+    this.own = own;
+    this.storage = fleet.roster().catalog(draft.name).storage(draft.name);
+  }
+
+  static void settle(Fleet fleet, Draft draft) {
+    if (draft.footprint == null || draft.state == null || draft.state.counts() == null) {
+      return;
+    }
+    Ownership ownership = new Ownership(fleet, draft, draft.footprint);
+    if (draft.looksAtStorage()) {
+      ownership.reportSharedLocation();
+      draft.strangers.forEach(ownership::reportIfUnregistered);
+      ownership.dropCandidatesThatOthersNeed();
+    }
+    draft.questions.forEach(ownership::answer);
+  }
+
+  private void reportSharedLocation() {
+    List<TableName> sharers = others(fleet.places(), other -> other.home().overlaps(own.home()));
+    // A copy shares its original's location by nature, and has a finding of its own.
+    if (sharers.isEmpty() || draft.isCopy || draft.state == null) {
+      return;
+    }
+    Location theirs = fleet.places().getOrDefault(sharers.get(0), own).home();
+    String where =
+        theirs.equals(own.home()) ? "at" : own.home().contains(theirs) ? "inside" : "around";
+    String more = sharers.size() > 1 ? " So do " + (sharers.size() - 1) + " more." : "";
+    draft.ledger.add(
+        Finding.of(
+                FindingType.SHARED_LOCATION,
+                "The table "
+                    + sharers.get(0)
+                    + " lives "
+                    + where
+                    + " this table's location."
+                    + more)
+            .at(String.valueOf(draft.state.location()))
+            .with("tables", sharers.stream().limit(20).map(TableName::toString).toList()));
+  }
+
+  private void reportIfUnregistered(String uuid, Stranger stranger) {
+    Location folder = stranger.ownFolder();
+    Predicate<Footprint> isIt =
+        other ->
+            uuid.equals(other.uuid()) || (other.uuid() == null && other.touches(stranger.file()));
+    if (!others(fleet.places(), isIt).isEmpty()) {
+      return;
+    }
+    draft.ledger.add(
+        Finding.of(
+                FindingType.UNREGISTERED_TABLE,
+                "This is the metadata of a table that no configured catalog knows, "
+                    + (folder == null ? "at" : "inside")
+                    + " this table's location.")
+            .at(stranger.file().text())
+            .with("table_uuid", uuid));
+    if (folder == null && stranger.contemporary()) {
+      draft.ledger.withholdOrphans(
+          "A table that no configured catalog knows has been writing to the same place: "
+              + stranger.file());
+    }
+  }
+
+  private void dropCandidatesThatOthersNeed() {
+    if (draft.candidates.isEmpty() || draft.withheldBecause() != null) {
+      return;
+    }
+    fleet.roster().catalogs().stream()
+        .filter(catalog -> catalog.failure() != null)
+        .forEach(
+            catalog ->
+                draft.ledger.withholdOrphans(
+                    "The catalog "
+                        + catalog.name()
+                        + " could not be read, and its tables may need these files."));
+    boolean borrowable = draft.candidates.stream().anyMatch(OrphanCandidate::couldBeBorrowed);
+    Map<TableName, Footprint> footprints = borrowable ? fleet.footprints() : fleet.places();
+    Set<Location> folders = new HashSet<>();
+    draft.candidates.forEach(candidate -> folders.add(candidate.location().parent()));
+    List<Location> places = folders.stream().map(storage::real).toList();
+    if (fleet.hasPlacelessTables() && !places.stream().allMatch(own.home()::contains)) {
+      draft.ledger.withholdOrphans(
+          "A table that could not be read may write to the same data folder.");
+    }
+    for (TableName other :
+        others(footprints, them -> them.touches(own) && places.stream().anyMatch(them::touches))) {
+      if (draft.withheldBecause() == null && !draft.candidates.isEmpty()) {
+        fleet.ask(other, draft.options).ifPresent(this::dropNeededBy);
+      }
+    }
+  }
+
+  private void dropNeededBy(Outcome other) {
+    String doubt = other.draft().ledger.doubt();
+    TableTree tree = other.tree();
+    if (doubt != null || tree == null) {
+      draft.ledger.withholdOrphans(
+          "The table "
+              + other.draft().name
+              + " has files in the same place, and which is not sure. "
+              + doubt);
+      return;
+    }
+    Aliases aliases = Aliases.of(tree);
+    draft.candidates.removeIf(
+        candidate -> aliases.namesOf(candidate.location()).anyMatch(other.needs()));
+  }
+
+  private void answer(FleetQuestion question) {
+    Set<FileKey> open = new HashSet<>(question.files());
+    for (TableName name :
+        open.isEmpty() ? List.<TableName>of() : others(fleet.footprints(), own::touches)) {
+      TableTree tree = fleet.ask(name, draft.options).map(Outcome::tree).orElse(null);
+      if (tree == null) {
+        draft.ledger.note(
+            "The table " + name + " has files in the same place, and could not be asked which.");
+        continue;
+      }
+      RoaringBitmap entries = new RoaringBitmap();
+      open.removeIf(
+          key -> {
+            int file = tree.files().findNeeded(key);
+            return file != FileIndex.NONE && entries.checkedAdd(tree.files().liveEntry(file));
+          });
+      try {
+        tree.readEntries(
+            entries,
+            (entry, number) -> draft.ledger.add(question.ifNeeded().apply(entry.path(), name)));
+      } catch (StorageException e) {
+        draft.ledger.couldNotCheck(e.reason());
+      }
+    }
+  }
+
+  private List<TableName> others(Map<TableName, Footprint> footprints, Predicate<Footprint> test) {
+    return footprints.entrySet().stream()
+        .filter(entry -> test.test(entry.getValue()) && !entry.getKey().equals(draft.name))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+}

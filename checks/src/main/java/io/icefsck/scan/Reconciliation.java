@@ -1,0 +1,260 @@
+package io.icefsck.scan;
+
+import io.icefsck.checks.Inventory;
+import io.icefsck.finding.Findings;
+import io.icefsck.storage.Location;
+import io.icefsck.storage.Storage;
+import io.icefsck.storage.StorageException;
+import io.icefsck.storage.StoredFile;
+import io.icefsck.tree.FileIndex;
+import io.icefsck.tree.FileKey;
+import io.icefsck.tree.Metadata.StatisticsFile;
+import io.icefsck.tree.PinnedTable;
+import io.icefsck.tree.TableTree;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Holds the files that a tree needs against those that storage has. It lists the table's folders
+ * once, and probes each file that the listing did not settle: a listing is no snapshot.
+ */
+final class Reconciliation {
+  /** Past this many failed probes storage is taken to be down, and the rest stay unknown. */
+  private static final int MAX_FAILED_PROBES = 20;
+
+  private static final int PROBE_BATCH = 10_000;
+  private static final byte UNSEEN = 0;
+  private static final byte PRESENT = 1;
+  private static final byte ABSENT = 2;
+  private static final byte UNKNOWN = 3;
+
+  private final Storage storage;
+  private final List<Location> listed = new ArrayList<>();
+  private final Map<Location, StoredFile> strays = new ConcurrentHashMap<>();
+  private final Set<Location> linkTargets = ConcurrentHashMap.newKeySet();
+  private final Map<Location, Boolean> statisticsPresent = new ConcurrentHashMap<>();
+  private final Set<String> failures = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger failedProbes = new AtomicInteger();
+  private TableTree tree;
+  private Set<Location> treeFiles;
+  private byte[] states;
+  private Map<Integer, StoredFile> odd = new ConcurrentHashMap<>();
+  private volatile @Nullable String doubt;
+  private volatile boolean news;
+
+  /** Lists and probes. {@code onNeeded} sees each listed file that the tree needs. */
+  Reconciliation(TableTree tree, Consumer<StoredFile> onNeeded) {
+    this.tree = tree;
+    this.storage = tree.table().storage();
+    this.treeFiles = TreeFiles.of(tree);
+    this.states = new byte[tree.files().entryCount()];
+    for (PinnedTable.Root root : tree.table().roots()) {
+      list(root.folder(), onNeeded);
+    }
+    news = !strays.isEmpty();
+    probe(true);
+  }
+
+  /** Carries what was seen over to newer metadata, and probes the files that are new in it. */
+  void moveTo(TableTree newer) {
+    FileIndex before = tree.files();
+    FileIndex files = newer.files();
+    byte[] carried = new byte[files.entryCount()];
+    Map<Integer, StoredFile> stillOdd = new ConcurrentHashMap<>();
+    files.forEachFile(
+        file -> {
+          int old = before.findNeeded(files.key(file));
+          if (old != FileIndex.NONE) {
+            carried[file] = states[old];
+            StoredFile stored = odd.get(old);
+            if (stored != null && isOdd(files, file, stored)) {
+              stillOdd.put(file, stored);
+            }
+          }
+        });
+    tree = newer;
+    treeFiles = TreeFiles.of(newer);
+    states = carried;
+    odd = stillOdd;
+    strays
+        .keySet()
+        .removeIf(
+            file ->
+                treeFiles.contains(file) || files.findNeeded(FileKey.of(file)) != FileIndex.NONE);
+    news = false;
+    probe(false);
+  }
+
+  /** Whether the last step saw something that only a later look at the pointer can confirm. */
+  boolean hasNews() {
+    return news;
+  }
+
+  /** Listed files that the tree does not need, under any name. */
+  Collection<StoredFile> strays() {
+    return strays.values().stream()
+        .filter(
+            file -> linkTargets.isEmpty() || !linkTargets.contains(storage.real(file.location())))
+        .toList();
+  }
+
+  Set<Location> treeFiles() {
+    return treeFiles;
+  }
+
+  Inventory inventory(List<Inventory.Successor> successors, Findings findings) {
+    failures.stream().sorted().forEach(findings::couldNotCheck);
+    String reason = doubt;
+    if (reason != null) {
+      findings.withholdOrphans(reason);
+    }
+    List<StatisticsFile> absentStatistics =
+        tree.metadata().statistics().stream()
+            .filter(
+                file -> !statisticsPresent.getOrDefault(tree.table().resolve(file.path()), true))
+            .distinct()
+            .toList();
+    return new Inventory(
+        needed(ABSENT), Map.copyOf(odd), needed(UNKNOWN), absentStatistics, successors);
+  }
+
+  private void list(Location root, Consumer<StoredFile> onNeeded) {
+    try {
+      storage.list(
+          root,
+          stored -> {
+            if (match(stored)) {
+              noteLink(stored);
+              onNeeded.accept(stored);
+            } else {
+              strays.put(stored.location(), stored);
+            }
+          });
+      listed.add(root);
+    } catch (StorageException e) {
+      failures.add(e.reason());
+      doubt = "Storage could not be listed. " + e.reason();
+    }
+  }
+
+  private boolean match(StoredFile stored) {
+    int file = tree.files().findNeeded(FileKey.of(stored.location()));
+    if (file == FileIndex.NONE) {
+      return treeFiles.contains(stored.location());
+    }
+    // An odd file stays unseen, so that a probe has the last word.
+    states[file] = isOdd(tree.files(), file, stored) ? UNSEEN : PRESENT;
+    if (states[file] == UNSEEN) {
+      odd.put(file, stored);
+    }
+    return true;
+  }
+
+  private void probe(boolean afterListing) {
+    RoaringBitmap batch = new RoaringBitmap();
+    int size = 0;
+    for (int file : needed(UNSEEN)) {
+      batch.add(tree.files().liveEntry(file));
+      if (++size % PROBE_BATCH == 0) {
+        probeEntries(batch, afterListing);
+        batch.clear();
+      }
+    }
+    probeEntries(batch, afterListing);
+    for (StatisticsFile file : tree.metadata().statistics()) {
+      Location location = tree.table().resolve(file.path());
+      if (!statisticsPresent.containsKey(location)) {
+        stat(location, found -> statisticsPresent.put(location, found.isPresent()));
+      }
+    }
+  }
+
+  private void probeEntries(RoaringBitmap entries, boolean afterListing) {
+    Map<Integer, Location> locations = new ConcurrentHashMap<>();
+    tree.readEntries(
+        entries,
+        (entry, number) ->
+            locations.put(tree.files().fileOf(number), tree.table().resolve(entry.path())));
+    tree.workers()
+        .forEach(
+            List.copyOf(locations.entrySet()),
+            one -> probeFile(one.getKey(), one.getValue(), afterListing));
+  }
+
+  private void probeFile(int file, Location location, boolean afterListing) {
+    boolean wasListed = odd.remove(file) != null;
+    states[file] = UNKNOWN;
+    stat(
+        location,
+        found -> {
+          states[file] = found.isPresent() ? PRESENT : ABSENT;
+          if (found.isEmpty()) {
+            return;
+          }
+          StoredFile stored = found.get();
+          noteLink(stored);
+          if (isOdd(tree.files(), file, stored)) {
+            odd.put(file, stored);
+            news = true;
+          }
+          if (afterListing
+              && !wasListed
+              && stored.linkTarget() == null
+              && listed.stream().anyMatch(root -> root.contains(location))) {
+            doubt =
+                "The needed file "
+                    + location
+                    + " exists, but the listing lacks it or spells it otherwise.";
+          }
+        });
+  }
+
+  private void stat(Location location, Consumer<Optional<StoredFile>> answer) {
+    if (failedProbes.get() >= MAX_FAILED_PROBES) {
+      return;
+    }
+    try {
+      Optional<StoredFile> found = storage.stat(location);
+      if (found.isEmpty()) {
+        news = true;
+      }
+      answer.accept(found);
+    } catch (StorageException e) {
+      failedProbes.incrementAndGet();
+      failures.add(e.reason());
+    }
+  }
+
+  private void noteLink(StoredFile needed) {
+    if (needed.linkTarget() != null) {
+      linkTargets.add(needed.linkTarget());
+    }
+  }
+
+  private RoaringBitmap needed(byte state) {
+    RoaringBitmap found = new RoaringBitmap();
+    FileIndex files = tree.files();
+    files.forEachFile(
+        file -> {
+          if (states[file] == state && files.liveEntry(file) != FileIndex.NONE) {
+            found.add(file);
+          }
+        });
+    return found;
+  }
+
+  private static boolean isOdd(FileIndex files, int file, StoredFile stored) {
+    return files.liveEntry(
+            file, entry -> stored.archiveClass() != null || files.size(entry) != stored.size())
+        != FileIndex.NONE;
+  }
+}

@@ -1,0 +1,123 @@
+package io.icefsck.scan;
+
+import io.icefsck.catalog.Catalog;
+import io.icefsck.catalog.CatalogException;
+import io.icefsck.catalog.TableName;
+import io.icefsck.catalog.TablePattern;
+import io.icefsck.finding.SetupException;
+import io.icefsck.finding.Words;
+import io.icefsck.report.Report.CatalogState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that the catalogs listed at one moment, and the catalogs that could not. */
+public final class Roster {
+  private final Map<TableName, Catalog> owners = new HashMap<>();
+  private final List<TableName> tables = new ArrayList<>();
+  private final List<CatalogState> catalogs = new ArrayList<>();
+
+  Roster(List<Catalog> sources) {
+    for (Catalog catalog : sources) {
+      try {
+        List<TableName> listed = catalog.tables();
+        listed.stream()
+            .filter(table -> owners.putIfAbsent(table, catalog) == null)
+            .forEach(tables::add);
+        List<String> names = listed.stream().map(TableName::catalog).distinct().toList();
+        (names.isEmpty() ? List.of(catalog.name()) : names)
+            .forEach(name -> catalogs.add(new CatalogState(name, null)));
+      } catch (CatalogException e) {
+        catalogs.add(new CatalogState(catalog.name(), e.reason()));
+      }
+    }
+    tables.sort(null);
+  }
+
+  /** In order of name. */
+  public List<TableName> tables() {
+    return List.copyOf(tables);
+  }
+
+  public List<CatalogState> catalogs() {
+    return List.copyOf(catalogs);
+  }
+
+  public Catalog catalog(TableName table) {
+    return Objects.requireNonNull(owners.get(table), table::toString);
+  }
+
+  /**
+   * The tables that match any of {@code wanted}, or all if there is none, less the excluded.
+   *
+   * @throws SetupException if a wanted name surely matches no table
+   */
+  public List<TableName> select(List<String> wanted, List<String> excluded) {
+    Set<TableName> chosen = new TreeSet<>(wanted.isEmpty() ? tables : List.of());
+    for (String typed : wanted) {
+      List<TableName> matches = TablePattern.of(typed).select(tables);
+      if (matches.isEmpty() && failure() == null) {
+        throw noSuchTable(typed);
+      }
+      chosen.addAll(matches);
+    }
+    excluded.forEach(typed -> TablePattern.of(typed).select(tables).forEach(chosen::remove));
+    return List.copyOf(chosen);
+  }
+
+  /**
+   * The one table that a person means; {@code typed} may be empty if there is only one.
+   *
+   * @throws SetupException if there is none, or more than one
+   * @throws CatalogException if a catalog that may hold it could not be read
+   */
+  public TableName selectOne(String typed) {
+    List<TableName> matches = select(typed.isEmpty() ? List.of() : List.of(typed), List.of());
+    if (matches.size() == 1) {
+      return matches.get(0);
+    }
+    String failure = failure();
+    if (matches.isEmpty() && failure != null) {
+      throw new CatalogException(failure, null);
+    }
+    if (matches.isEmpty()) {
+      throw new SetupException("The catalog holds no tables.");
+    }
+    throw new SetupException(
+        "Name one table, such as "
+            + matches.get(0)
+            + " or "
+            + matches.get(1)
+            + ": "
+            + matches.size()
+            + " match.");
+  }
+
+  /** The listed tables and their neighbours: all that can own a file. */
+  Set<TableName> owners() {
+    return owners.keySet();
+  }
+
+  private @Nullable String failure() {
+    return catalogs.stream()
+        .map(CatalogState::failure)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private SetupException noSuchTable(String typed) {
+    String suggestion = Words.suggestion(typed, tables.stream().map(TableName::table).toList());
+    String sample =
+        tables.isEmpty()
+            ? " The catalog holds no tables."
+            : " Tables are named like " + tables.get(0).table() + ".";
+    return new SetupException(
+        "No table matches " + typed + "." + (suggestion.isEmpty() ? sample : suggestion));
+  }
+}

@@ -1,0 +1,215 @@
+package io.icefsck.scan;
+
+import io.icefsck.catalog.Catalog;
+import io.icefsck.catalog.CatalogException;
+import io.icefsck.catalog.Pointer;
+import io.icefsck.catalog.TableName;
+import io.icefsck.checks.Inventory;
+import io.icefsck.checks.TableView;
+import io.icefsck.finding.FindingType;
+import io.icefsck.report.TableReport.Counts;
+import io.icefsck.report.TableReport.State;
+import io.icefsck.settings.ScanOptions;
+import io.icefsck.storage.Location;
+import io.icefsck.storage.StorageException;
+import io.icefsck.storage.StoredFile;
+import io.icefsck.storage.Workers;
+import io.icefsck.tree.BadMetadataException;
+import io.icefsck.tree.FileIndex;
+import io.icefsck.tree.FileKey;
+import io.icefsck.tree.Metadata;
+import io.icefsck.tree.PinnedTable;
+import io.icefsck.tree.Snapshot;
+import io.icefsck.tree.TableTree;
+import io.icefsck.tree.Totals;
+import io.icefsck.tree.TreeReader;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks one table: read, reconcile, confirm, judge.
+ *
+ * <p>Writers, compaction and expiry run while we look. So what storage showed counts only once the
+ * pointer has been read again afterwards: a file is missing if it was absent between two pointers
+ * that both need it, and unneeded if a pointer read after the listing does not need it.
+ */
+final class TableScan {
+  private static final int MAX_ROUNDS = 12;
+
+  /**
+   * A table's draft, with what another table's scan may ask of it.
+   *
+   * @param tree null if the table could not be walked
+   * @param needs whether the table, or something that lives beside it, needs a file
+   */
+  record Outcome(Draft draft, @Nullable TableTree tree, Predicate<Location> needs) {}
+
+  private final Catalog catalog;
+  private final TableName name;
+  private final ScanOptions options;
+  private final TreeReader reader;
+  private Draft draft;
+  private @Nullable Reconciliation reconciliation;
+  private Set<String> gapsBefore = Set.of();
+
+  TableScan(Catalog catalog, TableName name, ScanOptions options, Workers workers) {
+    this.catalog = catalog;
+    this.name = name;
+    this.options = options;
+    this.reader = new TreeReader(workers, Judgement.INSPECTOR);
+    this.draft = new Draft(name, options);
+  }
+
+  /** Empty if the table has been dropped. Whatever goes wrong stays in this table's draft. */
+  Optional<Outcome> run() {
+    long start = System.nanoTime();
+    Optional<Outcome> outcome;
+    try {
+      outcome = settle();
+    } catch (CatalogException | StorageException e) {
+      outcome = unknown(String.valueOf(e.getMessage()));
+    } catch (CancellationException e) {
+      throw e;
+    } catch (OutOfMemoryError e) {
+      reconciliation = null;
+      outcome = unknown("icefsck ran out of memory on this table. Raise -Xmx in JAVA_OPTS.");
+    } catch (RuntimeException | StackOverflowError e) {
+      StackTraceElement[] stack = e.getStackTrace();
+      outcome =
+          unknown(
+              "icefsck has a bug, please report it: "
+                  + e
+                  + (stack.length == 0 ? "" : " in " + stack[0]));
+    }
+    draft.took = Duration.ofNanos(System.nanoTime() - start);
+    return outcome;
+  }
+
+  private Optional<Outcome> settle() {
+    Optional<Pointer> pinned = catalog.pointer(name);
+    for (int round = 0; round < MAX_ROUNDS && pinned.isPresent(); round++) {
+      Pointer pointer = pinned.get();
+      draft = new Draft(name, options);
+      draft.state = new State(pointer.metadataLocation(), null, null, null, null);
+      PinnedTable table;
+      try {
+        table = PinnedTable.read(catalog, name, pointer);
+      } catch (StorageException | BadMetadataException e) {
+        pinned = catalog.pointer(name);
+        if (isStill(pointer, pinned)) {
+          BrokenMetadata.report(e, catalog, pointer, draft);
+          return Optional.of(new Outcome(draft, null, file -> false));
+        }
+        continue;
+      }
+      try {
+        TableTree tree = reader.read(table);
+        if (lookAtStorage(tree)) {
+          pinned = catalog.pointer(name);
+        }
+        if (isStill(pointer, pinned)) {
+          return Optional.of(judge(tree));
+        }
+      } catch (StorageException e) {
+        // Expiry can take a manifest between the walk and a second look at one of its entries.
+        pinned = catalog.pointer(name);
+        if (e.kind() != StorageException.Kind.ABSENT || isStill(pointer, pinned)) {
+          throw e;
+        }
+      }
+    }
+    return pinned.isEmpty()
+        ? Optional.empty()
+        : unknown(
+            "The table changed too fast to confirm what was seen, "
+                + MAX_ROUNDS
+                + " times in a row.");
+  }
+
+  private static boolean isStill(Pointer pointer, Optional<Pointer> latest) {
+    return latest.isPresent() && latest.get().file().equals(pointer.file());
+  }
+
+  /** Returns whether anything was seen that the pointer has not confirmed yet. */
+  private boolean lookAtStorage(TableTree tree) {
+    boolean news = !gapsBefore.containsAll(tree.gaps().keySet());
+    gapsBefore = tree.gaps().keySet();
+    if (!draft.looksAtStorage()) {
+      return news;
+    }
+    if (reconciliation == null) {
+      reconciliation = new Reconciliation(tree, needed -> {});
+    } else {
+      reconciliation.moveTo(tree);
+    }
+    return news || reconciliation.hasNews();
+  }
+
+  private Outcome judge(TableTree tree) {
+    PinnedTable table = tree.table();
+    draft.state = state(tree);
+    draft.footprint = Footprint.of(tree);
+    draft.gcEnabled = table.metadata().gcEnabled();
+    draft.isCopy = table.isCopy();
+    Collection<StoredFile> strays = reconciliation == null ? List.of() : reconciliation.strays();
+    Neighbourhood around = Neighbourhood.survey(table, strays, draft.ledger);
+    draft.strangers = around.strangers();
+    Inventory inventory =
+        reconciliation == null
+            ? Inventory.empty()
+            : reconciliation.inventory(around.successors(), draft.ledger);
+    Judgement.run(
+        new TableView(tree, inventory, draft.settings, options, draft.now, draft.questions::add),
+        draft.ledger);
+    if (!table.metadata().violations().isEmpty()) {
+      PinnedTable earlier = EarlierMetadata.find(catalog, name, table.pointer()).orElse(null);
+      draft.ledger.amend(
+          FindingType.INVALID_METADATA, finding -> BrokenMetadata.withWayBack(finding, earlier));
+    }
+    Exemptions exemptions = new Exemptions(table, draft.settings, strays, draft.ledger);
+    long youngest = draft.now.minus(options.orphanMinAge()).toEpochMilli();
+    if (draft.withheldBecause() == null) {
+      strays.stream()
+          .filter(file -> file.modifiedMillis() <= youngest && exemptions.allows(file.location()))
+          .forEach(file -> draft.candidates.add(OrphanCandidate.of(file, tree)));
+    }
+    Set<Location> treeFiles =
+        reconciliation == null ? TreeFiles.of(tree) : reconciliation.treeFiles();
+    return new Outcome(
+        draft,
+        tree,
+        file ->
+            treeFiles.contains(file)
+                || tree.files().findNeeded(FileKey.of(file)) != FileIndex.NONE
+                || exemptions.spares(file));
+  }
+
+  private Optional<Outcome> unknown(String reason) {
+    draft.candidates.clear();
+    draft.giveUp(reason);
+    return Optional.of(new Outcome(draft, null, file -> false));
+  }
+
+  private static State state(TableTree tree) {
+    Metadata metadata = tree.metadata();
+    Snapshot current = tree.history().current();
+    Totals totals = current == null ? Totals.NONE : tree.totals(current);
+    return new State(
+        tree.table().pointer().metadataLocation(),
+        metadata.uuid(),
+        metadata.location(),
+        current == null ? null : current.id(),
+        new Counts(
+            tree.history().snapshots().size(),
+            current == null ? 0 : tree.manifests(current).size(),
+            totals.dataFiles(),
+            totals.deleteFiles(),
+            totals.records()));
+  }
+}
