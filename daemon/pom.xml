@@ -25,8 +25,9 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -47,6 +48,7 @@
   </dependencies>
 
   <build>
+    <finalName>icefsck</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -8,6 +8,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -23,6 +24,8 @@ public final class Workers implements AutoCloseable {
 
   private final ExecutorService pool;
   private final int width;
+  private final AtomicLong started;
+  private final AtomicLong finished;
 
   public Workers() {
     this(
@@ -33,10 +36,14 @@ public final class Workers implements AutoCloseable {
               thread.setDaemon(true);
               return thread;
             }),
-        CORES);
+        CORES,
+        new AtomicLong(),
+        new AtomicLong());
   }
 
-  private Workers(ExecutorService pool, int width) {
+  private Workers(ExecutorService pool, int width, AtomicLong started, AtomicLong finished) {
+    this.started = started;
+    this.finished = finished;
     this.pool = pool;
     this.width = width;
   }
@@ -47,7 +54,7 @@ public final class Workers implements AutoCloseable {
   }
 
   public Workers atMost(int atOnce) {
-    return new Workers(pool, atOnce);
+    return new Workers(pool, atOnce, started, finished);
   }
 
   /** The results in the order of the items. The first failure is thrown, and ends the rest. */
@@ -61,12 +68,22 @@ public final class Workers implements AutoCloseable {
     run(items.size(), i -> work.accept(items.get(i)));
   }
 
+  /** How many items have been handed to the pool so far, for a progress bar. */
+  public long started() {
+    return started.get();
+  }
+
+  public long finished() {
+    return finished.get();
+  }
+
   @Override
   public void close() {
     pool.shutdownNow();
   }
 
   private void run(int count, IntConsumer work) {
+    started.addAndGet(count);
     AtomicInteger next = new AtomicInteger();
     AtomicReference<Throwable> failure = new AtomicReference<>();
     CountDownLatch done = new CountDownLatch(count);
@@ -81,6 +98,7 @@ public final class Workers implements AutoCloseable {
             } catch (RuntimeException | Error e) {
               failure.compareAndSet(null, e);
             } finally {
+              finished.incrementAndGet();
               done.countDown();
             }
           }

@@ -1,0 +1,65 @@
+package io.icefsck.cli;
+
+import io.icefsck.config.Config;
+import io.icefsck.config.Units;
+import io.icefsck.output.Json;
+import io.icefsck.output.ReportMarkdown;
+import io.icefsck.output.ReportText;
+import io.icefsck.report.Report;
+import io.icefsck.report.ReportJson;
+import io.icefsck.scan.Lakehouse;
+import io.icefsck.scan.Pass;
+import io.icefsck.settings.ScanOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "check",
+    header = "Check tables once.",
+    description =
+        "Reports missing and damaged files, orphans and expiry risks. Also takes --format"
+            + " markdown.")
+final class CheckCommand extends LakeCommand {
+  @Mixin private final TableSelection tables = new TableSelection();
+
+  @Option(
+      names = "--sample",
+      paramLabel = "SHARE",
+      description = "At depth footers or data, open only this share of the files, such as 5%%.")
+  private String sample = "100%";
+
+  @Option(
+      names = "--max-bytes",
+      paramLabel = "SIZE",
+      description = "At depth footers or data, read at most this much of each table, such as 10GB.")
+  private @Nullable String maxBytes;
+
+  CheckCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Lakehouse lakehouse, Config config) {
+    Format format = format(Format.MARKDOWN);
+    ScanOptions options = scanOptions(config).withScrub(scrub());
+    Pass pass = lakehouse.newPass();
+    warnOfIdleRules(config, pass.roster());
+    Report report = scan(lakehouse, pass, tables.from(pass.roster(), config), options, table -> {});
+    switch (format) {
+      case JSON -> Json.print(ReportJson.of(report), terminal.out());
+      case MARKDOWN -> ReportMarkdown.print(report, all, terminal.out());
+      default -> new ReportText(terminal.out(), style(), all).print(report);
+    }
+    return ExitCode.of(report, failOn);
+  }
+
+  /** A sample starts at a random place, so that repeated runs come to cover the table. */
+  private ScanOptions.Scrub scrub() {
+    return new ScanOptions.Scrub(
+        Units.share(sample),
+        maxBytes == null ? Long.MAX_VALUE : Units.bytes(maxBytes),
+        Math.random());
+  }
+}

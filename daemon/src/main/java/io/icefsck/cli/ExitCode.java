@@ -1,0 +1,19 @@
+package io.icefsck.cli;
+
+import io.icefsck.finding.Severity;
+import io.icefsck.report.Report;
+
+/** The exit codes of fsck, which are bits. */
+final class ExitCode {
+  static final int FINE = 0;
+  static final int FINDINGS = 4;
+  static final int NOT_CHECKED = 8;
+  static final int USAGE = 16;
+
+  private ExitCode() {}
+
+  static int of(Report report, Severity failOn) {
+    return (report.hasFindingsFrom(failOn) ? FINDINGS : FINE)
+        | (report.isComplete() ? FINE : NOT_CHECKED);
+  }
+}

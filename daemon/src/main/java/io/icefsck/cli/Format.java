@@ -1,0 +1,11 @@
+package io.icefsck.cli;
+
+/** The ways to print a result. Each command takes some of them. */
+enum Format {
+  TEXT,
+  JSON,
+  MARKDOWN,
+  MERMAID,
+  CSV,
+  PROMETHEUS
+}

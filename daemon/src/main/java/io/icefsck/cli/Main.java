@@ -1,0 +1,163 @@
+package io.icefsck.cli;
+
+import io.icefsck.catalog.CatalogException;
+import io.icefsck.config.Units;
+import io.icefsck.finding.Depth;
+import io.icefsck.finding.SetupException;
+import io.icefsck.finding.Severity;
+import io.icefsck.finding.Words;
+import io.icefsck.storage.StorageException;
+import io.icefsck.tree.BadMetadataException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The program: picks the command, and turns each way of failing into a line and an exit code. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(run(Terminal.ofProcess(), args));
+  }
+
+  /** Runs one command, and gives its exit code. */
+  public static int run(Terminal terminal, String... args) {
+    try {
+      CommandLine program = program(terminal, args.length == 0 ? "" : args[0]);
+      if (args.length == 0) {
+        program.usage(terminal.err());
+        return ExitCode.USAGE;
+      }
+      return program.execute(args);
+    } catch (OutOfMemoryError e) {
+      terminal.tell("Out of memory. Raise the heap, for example with JAVA_OPTS=-Xmx8g.");
+      return ExitCode.NOT_CHECKED;
+    } finally {
+      terminal.out().flush();
+      terminal.err().flush();
+    }
+  }
+
+  private static Map<String, Function<Terminal, Object>> commands() {
+    Map<String, Function<Terminal, Object>> commands = new LinkedHashMap<>();
+    commands.put("check", CheckCommand::new);
+    return commands;
+  }
+
+  /** Building a command takes time at each start, so only the chosen one is built, if any is. */
+  static CommandLine program(Terminal terminal, String chosen) {
+    String version =
+        Objects.toString(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+    CommandSpec spec = CommandSpec.create().name("icefsck").version("icefsck " + version);
+    spec.usageMessage()
+        .description("fsck for Apache Iceberg. It only reads.")
+        .footer("%nExit codes: 0 fine, 4 findings, 8 not fully checked, 12 both, 16 wrong usage.");
+    spec.addOption(helpOption());
+    spec.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Print the version.")
+            .build());
+    CommandLine program = new CommandLine(spec);
+    Map<String, Function<Terminal, Object>> commands = commands();
+    commands.forEach(
+        (name, create) -> {
+          if (name.equals(chosen) || !commands.containsKey(chosen)) {
+            CommandLine command = new CommandLine(create.apply(terminal));
+            command.getCommandSpec().addOption(helpOption());
+            program.addSubcommand(name, command);
+          }
+        });
+    convert(program, Duration.class, Units::duration);
+    convert(program, Instant.class, Units::instant);
+    convert(program, Depth.class, text -> Units.choice(text, Depth.class));
+    convert(program, Severity.class, text -> Units.choice(text, Severity.class));
+    return program
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(28)
+        .setColorScheme(
+            CommandLine.Help.defaultColorScheme(
+                terminal.wantsColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+        .setParameterExceptionHandler((e, args) -> misused(e, terminal))
+        .setExecutionExceptionHandler((e, command, parsed) -> failed(e, terminal));
+  }
+
+  private static OptionSpec helpOption() {
+    return OptionSpec.builder("-h", "--help")
+        .usageHelp(true)
+        .description("Print this help.")
+        .build();
+  }
+
+  private static <T> void convert(CommandLine program, Class<T> type, Function<String, T> parse) {
+    program.registerConverter(
+        type,
+        text -> {
+          try {
+            return parse.apply(text);
+          } catch (SetupException e) {
+            throw new TypeConversionException(e.getMessage());
+          }
+        });
+  }
+
+  private static int misused(ParameterException e, Terminal terminal) {
+    CommandSpec command = e.getCommandLine().getCommandSpec();
+    String message = String.valueOf(e.getMessage());
+    if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+      // Only the name is repeated: what follows it may be a secret.
+      String typed = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+      boolean option = typed.startsWith("-");
+      message =
+          (option
+                  ? "There is no option "
+                  : command.subcommands().isEmpty() ? "Did not expect " : "There is no command ")
+              + typed
+              + "."
+              + Words.suggestion(
+                  typed,
+                  List.copyOf(
+                      option ? command.optionsMap().keySet() : command.subcommands().keySet()));
+    }
+    terminal.tell(
+        message
+            + (message.matches("(?s).*[.?]") ? "" : ".")
+            + " See `"
+            + command.qualifiedName()
+            + " --help`.");
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception e, Terminal terminal) {
+    if (e instanceof SetupException) {
+      String.valueOf(e.getMessage()).lines().forEach(terminal::tell);
+      return ExitCode.USAGE;
+    }
+    if (e instanceof CatalogException || e instanceof StorageException) {
+      terminal.tell(String.valueOf(e.getMessage()));
+    } else if (e instanceof BadMetadataException) {
+      terminal.tell(
+          "The table's metadata file cannot be read: "
+              + e.getMessage()
+              + ". `icefsck plan` shows the ways back.");
+    } else {
+      terminal.tell("This is a bug in icefsck. Please report it, with the lines below.");
+      e.printStackTrace(terminal.err());
+    }
+    return ExitCode.NOT_CHECKED;
+  }
+}

@@ -1,0 +1,125 @@
+package io.icefsck.cli;
+
+import io.icefsck.catalog.CatalogSettings;
+import io.icefsck.config.Config;
+import io.icefsck.finding.SetupException;
+import io.icefsck.scan.Lakehouse;
+import io.icefsck.storage.LocationMap;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where the tables are. */
+final class SourceOptions {
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "A config file. A source on the command line replaces its catalogs.")
+  private @Nullable Path configFile;
+
+  @Option(
+      names = "--catalog",
+      paramLabel = "URI",
+      description =
+          "jdbc:sqlite:…, jdbc:postgresql:…, sqlite:///…, postgresql://…, an SQLite file, the"
+              + " http(s) address of a REST catalog, or glue.")
+  private @Nullable String uri;
+
+  @Option(
+      names = "--catalog-name",
+      paramLabel = "NAME",
+      description = "Only this catalog of a JDBC database.")
+  private @Nullable String catalogName;
+
+  @Option(
+      names = "--warehouse",
+      paramLabel = "DIR",
+      description =
+          "Path-based tables under a folder or s3:// prefix. Beside --catalog: where to look for"
+              + " unregistered tables.")
+  private @Nullable String warehouse;
+
+  @Option(
+      names = "--metadata",
+      paramLabel = "FILE",
+      description = "One table, by its metadata file.")
+  private @Nullable String metadataFile;
+
+  @Option(
+      names = "--property",
+      paramLabel = "KEY=VALUE",
+      description =
+          "One of Iceberg's catalog or FileIO properties, such as s3.endpoint. Repeatable.")
+  private List<String> properties = new ArrayList<>();
+
+  @Option(
+      names = "--map",
+      paramLabel = "FROM=TO",
+      description = "Read what is recorded under FROM from TO. Repeatable.")
+  private List<String> maps = new ArrayList<>();
+
+  /** Reads the config file anew; an empty config if there is none. */
+  Config readConfig(Map<String, String> environment) {
+    return configFile == null ? Config.EMPTY : Config.read(configFile, environment);
+  }
+
+  LocationMap locations(Config config) {
+    Map<String, String> fromTo = new LinkedHashMap<>(config.map());
+    fromTo.putAll(pairs(maps, "--map", "FROM=TO"));
+    if (fromTo.containsKey("") || fromTo.containsValue("")) {
+      throw new SetupException("--map takes FROM=TO, with a location on both sides.");
+    }
+    return LocationMap.of(fromTo);
+  }
+
+  /** The command line's catalog, else the config's, with the properties of the command line. */
+  List<CatalogSettings> catalogs(Config config) {
+    Map<String, String> given = pairs(properties, "--property", "KEY=VALUE");
+    if (metadataFile != null && (uri != null || warehouse != null)) {
+      throw new SetupException(
+          "--metadata names one table, and goes with neither --catalog nor --warehouse.");
+    }
+    if (uri != null || warehouse != null || metadataFile != null) {
+      return List.of(new CatalogSettings(null, uri, catalogName, warehouse, metadataFile, given));
+    }
+    if (config.catalogs().isEmpty()) {
+      throw new SetupException(
+          "Say where the tables are: --catalog URI, --warehouse DIR, --metadata FILE, or --config"
+              + " FILE with catalogs. To try icefsck without any, run `icefsck demo`.");
+    }
+    return config.catalogs().stream().map(catalog -> overlaid(catalog, given)).toList();
+  }
+
+  Lakehouse open(Config config) {
+    return Lakehouse.open(catalogs(config), locations(config));
+  }
+
+  private CatalogSettings overlaid(CatalogSettings catalog, Map<String, String> given) {
+    Map<String, String> merged = new LinkedHashMap<>(catalog.properties());
+    merged.putAll(given);
+    return new CatalogSettings(
+        catalog.name(),
+        catalog.uri(),
+        catalogName == null ? catalog.catalogName() : catalogName,
+        catalog.warehouse(),
+        catalog.metadataFile(),
+        merged);
+  }
+
+  /** The message never quotes the argument, which may be a secret. */
+  private static Map<String, String> pairs(List<String> arguments, String option, String form) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String argument : arguments) {
+      int sign = argument.indexOf('=');
+      if (sign < 0) {
+        throw new SetupException(option + " takes " + form + ", and one has no equals sign.");
+      }
+      pairs.put(argument.substring(0, sign).strip(), argument.substring(sign + 1));
+    }
+    return pairs;
+  }
+}

@@ -1,0 +1,65 @@
+package io.icefsck.config;
+
+import io.icefsck.catalog.CatalogSettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a config file says.
+ *
+ * @param map recorded prefixes, and where to read them from
+ * @param exclude tables that are not checked, though they still count as owners of files
+ */
+public record Config(
+    List<CatalogSettings> catalogs,
+    Map<String, String> map,
+    List<String> exclude,
+    TableRules tables) {
+
+  public static final Config EMPTY = new Config(List.of(), Map.of(), List.of(), TableRules.NONE);
+
+  /**
+   * Reads and validates.
+   *
+   * @throws io.icefsck.finding.SetupException with every mistake and its line
+   */
+  public static Config read(Path file, Map<String, String> environment) {
+    return YamlFile.read(
+        file,
+        environment,
+        top ->
+            new Config(
+                catalogs(top.sections("catalogs")),
+                top.strings("map"),
+                top.values("exclude", text -> text),
+                TableRules.read(top.sections("tables"))));
+  }
+
+  private static List<CatalogSettings> catalogs(List<Section> sections) {
+    List<CatalogSettings> catalogs = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (Section section : sections) {
+      String name = section.text("name");
+      if (name != null && !names.add(name)) {
+        section.complain("Two catalogs are named " + name + ".");
+      }
+      if (Stream.of("uri", "warehouse", "metadata").noneMatch(section::has)) {
+        section.complain("A catalog needs a uri or a warehouse.");
+      }
+      catalogs.add(
+          new CatalogSettings(
+              name,
+              section.text("uri"),
+              section.text("catalog_name"),
+              section.text("warehouse"),
+              section.text("metadata"),
+              section.strings("properties")));
+    }
+    return catalogs;
+  }
+}
