@@ -2,6 +2,7 @@ package io.icefsck.scan;
 
 import io.icefsck.checks.Checks;
 import io.icefsck.checks.TableView;
+import io.icefsck.checks.integrity.Blame;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.finding.Findings;
@@ -76,11 +77,6 @@ final class Judgement {
       return finding;
     }
     Snapshot commit = tree.history().snapshot(id);
-    String engine = commit == null ? null : commit.engine();
-    return finding
-        .adding(
-            "It came with snapshot " + id + (engine == null ? "." : ", written by " + engine + "."))
-        .with("introduced_by_snapshot_id", id.toString())
-        .with("engine", engine);
+    return Blame.on(id, commit == null ? null : commit.engine(), finding);
   }
 }

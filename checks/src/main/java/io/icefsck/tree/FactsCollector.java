@@ -33,25 +33,27 @@ final class FactsCollector {
   private final long[] rows = new long[3];
   private final long[] sums = new long[3];
   private final List<Delete> deletes = new ArrayList<>();
+  private final Set<Integer> equalityIds = new HashSet<>();
   private final List<Range> ranges;
+  private final List<Spec.Field> lackingInTuple;
   private final List<Finding> findings = new ArrayList<>();
   private final Map<FindingType, Integer> raised = new EnumMap<>(FindingType.class);
   private Set<Location> foreignFolders = new HashSet<>();
   private @Nullable Partition lastPartition;
   private long minLiveSequence = Long.MAX_VALUE;
   private long maxSequence;
+  private long rowsWithoutIds;
 
   private FactsCollector(PinnedTable table, ManifestReader manifest) {
     this.table = table;
     this.roots = table.roots();
     this.manifest = manifest;
+    this.lackingInTuple = manifest.fieldsLackingInTuple();
     Tally listed = manifest.ref().files();
     long expected = Math.min(listed.live() + listed.deleted(), manifest.size() / 4);
     this.entries = new EntryColumns((int) Math.max(0, expected));
     this.ranges =
-        new ArrayList<>(
-            Collections.nCopies(
-                manifest.spec().fields().size(), new Range(null, null, false, false)));
+        new ArrayList<>(Collections.nCopies(manifest.spec().fields().size(), Range.EMPTY));
   }
 
   static ManifestFacts collect(
@@ -89,15 +91,25 @@ final class FactsCollector {
               entry.position,
               target == null ? null : FileKey.of(table.resolve(target)),
               target == null ? 0 : EntryColumns.spellingOf(target),
-              entry.contentOffset));
+              entry.contentOffset,
+              entry.fileSequenceNumber != entry.sequenceNumber));
+      if (entry.content() == Content.EQUALITY_DELETES) {
+        equalityIds.addAll(entry.equalityIds);
+      }
+    } else if (entry.firstRowId < 0) {
+      rowsWithoutIds += Math.max(0, entry.recordCount);
     }
     noteIfForeign(file);
   }
 
   private void widenRanges(Partition partition) {
     for (int i = 0; i < ranges.size(); i++) {
+      Spec.Field field = partition.spec().fields().get(i);
+      if (lackingInTuple.contains(field)) {
+        continue;
+      }
       Range old = ranges.get(i);
-      Type type = partition.spec().fields().get(i).type();
+      Type type = field.type();
       Object value = partition.values().get(i);
       Object least = old.least();
       Object greatest = old.greatest();
@@ -171,6 +183,8 @@ final class FactsCollector {
         maxSequence,
         new KeySums(sums[1], sums[0], sums[2]),
         List.copyOf(deletes),
+        Set.copyOf(equalityIds),
+        rowsWithoutIds,
         List.copyOf(ranges),
         Set.copyOf(foreignFolders),
         List.copyOf(findings));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.transforms.Transform;
@@ -48,10 +49,18 @@ final class LayoutParser {
                   + " uses "
                   + columns.name(field.sourceId())
                   + ", which the current schema lacks");
+        } else if (field.sourceType() != null
+            && !(field.transform() instanceof UnknownTransform)
+            && field.type() == null) {
+          violate("partition field " + field.name() + " cannot transform a " + field.sourceType());
         }
       }
     }
-    checkSortOrders();
+    checkSortOrders(current, columns);
+    checkLastId("last-column-id", columns.ids().stream());
+    checkLastId(
+        "last-partition-id",
+        specs.values().stream().flatMap(one -> one.fields().stream()).map(Spec.Field::id));
     return new Metadata.Layout(schemas, schemaId, columns, specs, specId);
   }
 
@@ -130,12 +139,21 @@ final class LayoutParser {
     return known && transform.canTransform(source) ? transform.getResultType(source) : null;
   }
 
-  private void checkSortOrders() {
+  private void checkSortOrders(@Nullable Schema current, Columns columns) {
     Set<Integer> ids = new HashSet<>();
     for (JsonFields json : root.objects("sort-orders", "a sort order")) {
       int id = (int) json.number("order-id", 0);
       if (!ids.add(id)) {
         violate("sort order " + id + " is listed twice");
+      }
+      if (current != null && id == root.number("default-sort-order-id", 0)) {
+        for (JsonFields field : json.objects("fields", "a sort field")) {
+          Integer source = field.integer("source-id");
+          if (source != null && current.findField(source) == null) {
+            violate(
+                "the sort order uses " + columns.name(source) + ", which the current schema lacks");
+          }
+        }
       }
     }
     if (formatVersion >= 2) {
@@ -143,6 +161,16 @@ final class LayoutParser {
     }
     ids.add(0); // Unsorted needs no entry.
     chosenId("default-sort-order-id", ids);
+  }
+
+  /** The next new field takes the id after this one, and with it the values of any that had it. */
+  private void checkLastId(String key, Stream<Integer> used) {
+    Integer last = root.integer(key);
+    if (last != null) {
+      used.filter(id -> id > last)
+          .max(Integer::compare)
+          .ifPresent(id -> violate(key + " is " + last + ", but id " + id + " is in use"));
+    }
   }
 
   private int chosenId(String key, Set<Integer> listed) {

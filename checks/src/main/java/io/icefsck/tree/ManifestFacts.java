@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param size its real size in bytes
  * @param files how many entries it really has
  * @param deletes more about each live delete entry, in the order of their positions
+ * @param equalityIds the columns that its live equality deletes compare
+ * @param rowsWithoutIds the live rows that take their row ids from the manifest list
  * @param ranges for each partition field, the values of the live entries
  * @param foreignFolders folders outside the table's roots in which its live files lie
  * @param findings what the inspector raised, with no reach yet
@@ -28,6 +30,8 @@ public record ManifestFacts(
     long maxSequence,
     KeySums sums,
     List<Delete> deletes,
+    Set<Integer> equalityIds,
+    long rowsWithoutIds,
     List<Range> ranges,
     Set<Location> foreignFolders,
     List<Finding> findings) {
@@ -41,10 +45,18 @@ public record ManifestFacts(
    * @param target the one data file that it is for, if the entry says
    * @param targetSpelling see {@link EntryColumns#spellingOf}
    * @param offset where a deletion vector starts in its file
+   * @param rewritten whether a later commit wrote it in place of older deletes
    */
-  public record Delete(int position, @Nullable FileKey target, short targetSpelling, long offset) {}
+  public record Delete(
+      int position,
+      @Nullable FileKey target,
+      short targetSpelling,
+      long offset,
+      boolean rewritten) {}
 
   /** The least and greatest value, leaving out null and NaN, and whether those occur. */
   public record Range(
-      @Nullable Object least, @Nullable Object greatest, boolean hasNull, boolean hasNaN) {}
+      @Nullable Object least, @Nullable Object greatest, boolean hasNull, boolean hasNaN) {
+    public static final Range EMPTY = new Range(null, null, false, false);
+  }
 }

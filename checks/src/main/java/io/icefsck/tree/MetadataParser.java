@@ -40,6 +40,10 @@ final class MetadataParser {
     }
     List<Snapshot> snapshots = snapshots();
     long updated = root.number("last-updated-ms", 0);
+    Metadata.Layout layout = new LayoutParser(root, version).parse();
+    History history = new History(snapshots, refs(snapshots));
+    Long nextRowId = root.number("next-row-id");
+    violations.addAll(HistoryRules.violations(history, layout, version >= 3 ? nextRowId : null));
     return new Metadata(
         version,
         fileSize,
@@ -47,10 +51,10 @@ final class MetadataParser {
         location,
         root.number("last-sequence-number", 0),
         updated,
-        root.number("next-row-id"),
+        nextRowId,
         root.strings("properties"),
-        new LayoutParser(root, version).parse(),
-        new History(snapshots, refs(snapshots)),
+        layout,
+        history,
         log("snapshot-log", updated).stream()
             .map(
                 e -> new SnapshotLogEntry(e.number("timestamp-ms", 0), e.number("snapshot-id", -1)))
@@ -123,11 +127,17 @@ final class MetadataParser {
     for (var named : root.node().path("refs").properties()) {
       JsonFields json = root.nested(named.getValue(), "ref " + named.getKey());
       json.require("snapshot-id", "type");
+      String type = json.text("type");
+      if (type != null && !type.equalsIgnoreCase("branch")) {
+        if (!type.equalsIgnoreCase("tag") || named.getKey().equals(Reach.MAIN)) {
+          violations.add(json.owner() + " cannot be of type " + type);
+        }
+      }
       refs.add(
           new Ref(
               named.getKey(),
               json.number("snapshot-id", -1),
-              !"tag".equalsIgnoreCase(json.text("type")),
+              !"tag".equalsIgnoreCase(type),
               json.integer("min-snapshots-to-keep"),
               json.number("max-snapshot-age-ms"),
               json.number("max-ref-age-ms")));

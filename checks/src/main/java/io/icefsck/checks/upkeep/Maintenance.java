@@ -1,0 +1,41 @@
+package io.icefsck.checks.upkeep;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.checks.TableView;
+import io.icefsck.finding.Sql;
+import java.util.stream.Stream;
+
+/** What Iceberg's maintenance procedures aim for, and how to call them for one table. */
+final class Maintenance {
+  private Maintenance() {}
+
+  /** Advice that is a call of a Spark procedure; each argument is like "retain_last => 1". */
+  static String run(TableView table, String procedure, String... arguments) {
+    TableName name = table.tree().table().name();
+    String first = "table => " + Sql.string(Sql.table(name.namespace(), name.name()));
+    String[] all = Stream.concat(Stream.of(first), Stream.of(arguments)).toArray(String[]::new);
+    return "Run in Spark: " + Sql.call(name.catalog(), procedure, all);
+  }
+
+  /** A target size from the table's properties; the default where that is no positive number. */
+  static long targetBytes(TableView table, String property, long otherwise) {
+    String value = table.tree().metadata().properties().getOrDefault(property, "").strip();
+    return value.matches("[1-9]\\d{0,17}") ? Long.parseLong(value) : otherwise;
+  }
+
+  /** Files that one rewrite could merge. */
+  static final class Pile {
+    private long files;
+    private long bytes;
+
+    void add(long size) {
+      files++;
+      bytes += size;
+    }
+
+    /** How many fewer files there would be. */
+    long saving(long targetBytes) {
+      return Math.max(0, files - 1 - Math.max(0, bytes - 1) / targetBytes);
+    }
+  }
+}
