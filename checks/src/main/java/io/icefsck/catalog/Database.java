@@ -6,6 +6,7 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** A catalog's database, in any of the ways that engines spell it, opened read-only. */
 interface Database {
@@ -42,8 +43,9 @@ interface Database {
       String path = uri.replaceFirst("(?i)^(jdbc:sqlite:|sqlite(\\+\\w+)?:///)", "");
       return new SqliteDatabase(path.split("\\?", 2)[0]);
     }
-    if (uri.matches("(?is)(jdbc:)?postgres(ql)?(\\+\\w+)?:.*")) {
-      return new PostgresDatabase(uri.replaceFirst("(?i)^(jdbc:)?[\\w+]+:", ""), properties);
+    Optional<PostgresUri> postgres = PostgresUri.parse(uri);
+    if (postgres.isPresent()) {
+      return new PostgresDatabase(postgres.get(), properties);
     }
     if (!uri.matches("(?s)[A-Za-z][\\w+.-]+:.*")) {
       return new SqliteDatabase(uri);

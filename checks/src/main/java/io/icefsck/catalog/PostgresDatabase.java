@@ -7,19 +7,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database, on one read-only connection that is opened again when it drops. */
 final class PostgresDatabase implements Database {
-  // An @ after "?key=" belongs to a parameter's value, not to a login.
-  private static final Pattern LOGIN =
-      Pattern.compile("//([^:/?]*)(?::((?:(?!\\?\\w+=).)*))?@", Pattern.DOTALL);
-  private static final String HOST =
-      "([\\w.-]*|\\[[\\p{XDigit}:.]+])(:([1-9]\\d{0,3}|[1-5]\\d{4}|6[0-4]\\d{3}|65[0-4]\\d\\d|655[0-2]\\d))?";
-  private static final Pattern PLACE =
-      Pattern.compile("(//" + HOST + "(," + HOST + ")*/)?[^/:;&=@]*");
+  private static final String HOST = "([\\w.-]*|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?";
+  private static final Pattern URL =
+      Pattern.compile(PostgresUri.SCHEME + "(//" + HOST + "(," + HOST + ")*/|(?=.))[^/:;&=@]*");
 
   /** Holds no login and no parameter, because the driver logs a URL that it cannot parse. */
   private final String url;
@@ -27,36 +22,21 @@ final class PostgresDatabase implements Database {
   private final Properties driver = new Properties();
   private @Nullable Connection connection;
 
-  /** Takes what follows the scheme of a JDBC, libpq or SQLAlchemy URI. */
-  PostgresDatabase(String address, Settings properties) {
-    driver.setProperty("ApplicationName", "icefsck");
-    driver.setProperty("connectTimeout", "10");
-    driver.setProperty("socketTimeout", "120");
-    String rest = address;
-    Matcher login = LOGIN.matcher(address);
-    if (login.lookingAt()) {
-      driver.setProperty("user", Database.decode(login.group(1)));
-      if (login.group(2) != null) {
-        driver.setProperty("password", Database.decode(login.group(2)));
-      }
-      rest = "//" + address.substring(login.end());
-    }
-    String[] parts = rest.split("\\?", 2);
-    String place = parts[0].matches("//[^/]+") ? parts[0] + "/" : parts[0];
-    if (place.isEmpty() || !PLACE.matcher(place).matches()) {
+  PostgresDatabase(PostgresUri uri, Settings properties) {
+    url = uri.url();
+    if (!URL.matcher(url).matches()) {
       throw new SetupException(
           "The catalog URI is not of the form jdbc:postgresql://HOST:PORT/DATABASE.");
     }
-    for (String parameter : parts.length > 1 ? parts[1].split("&", -1) : new String[0]) {
-      String[] pair = parameter.replace('+', ' ').split("=", 2);
-      driver.setProperty(pair[0], pair.length > 1 ? Database.decode(pair[1]) : "");
-    }
+    driver.setProperty("ApplicationName", "icefsck");
+    driver.setProperty("connectTimeout", "10");
+    driver.setProperty("socketTimeout", "120");
+    driver.putAll(uri.parameters());
     driver.putAll(properties.under("jdbc."));
     // Without this mode the driver ignores the read-only flag under autocommit.
     driver.setProperty("readOnlyMode", "always");
     // A prepared plan for SELECT * fails once Iceberg has added a column.
     driver.setProperty("prepareThreshold", "0");
-    url = "jdbc:postgresql:" + place.replaceFirst("^///", "");
   }
 
   @Override
@@ -97,7 +77,7 @@ final class PostgresDatabase implements Database {
     if (open == null) {
       open = new org.postgresql.Driver().connect(url, driver);
       if (open == null) {
-        throw misconfigured("the driver does not take this URI.");
+        throw misconfigured("the driver does not take this URI. Check its port.");
       }
       connection = open;
       open.setReadOnly(true);

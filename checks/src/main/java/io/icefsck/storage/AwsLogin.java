@@ -48,7 +48,10 @@ public final class AwsLogin implements AwsCredentialsProvider {
             .or(() -> keys(settings, "client"))
             .orElseGet(() -> own(DefaultCredentialsProvider.builder().build()));
     this.provider =
-        settings.text("client.assume-role.arn").map(arn -> role(arn, base, settings)).orElse(base);
+        settings
+            .text(service + ".role-arn", "client.assume-role.arn")
+            .map(arn -> role(arn, base, settings))
+            .orElse(base);
   }
 
   public Optional<Region> region() {

@@ -60,13 +60,18 @@ record BucketSettings(
     return of(new Settings(merged));
   }
 
-  /** Keys and region are replaced as a whole, whichever of their spellings each layer uses. */
+  /**
+   * Keys, region and role are replaced as a whole, whichever of their spellings each layer uses.
+   */
   private static void overlay(Map<String, String> merged, Map<String, String> layer) {
     if (layer.containsKey("s3.access-key-id") || layer.containsKey("client.access-key-id")) {
       merged.keySet().removeIf(key -> key.matches(LOGIN));
     }
     if (layer.containsKey("client.region")) {
       merged.remove("s3.region");
+    }
+    if (layer.containsKey("client.assume-role.arn")) {
+      merged.remove("s3.role-arn");
     }
     merged.putAll(layer);
   }

@@ -94,7 +94,8 @@ final class S3Listing {
 
   private void split(String folder, List<S3Object> sample, int width, Executor threads) {
     List<String> folders = level(folder);
-    long likelyPages = folders.size() * keysPerName(folder, sample) / PAGE;
+    List<S3Object> inFolders = sample.stream().filter(object -> isNested(folder, object)).toList();
+    long likelyPages = folders.size() * keysPerName(folder, inFolders) / PAGE;
     Collection<List<String>> groups = group(folders, Math.min(width, likelyPages / 2));
     for (List<String> group : groups) {
       Runnable part = () -> listGroup(folder, group, sample, width / groups.size(), threads);
@@ -111,7 +112,7 @@ final class S3Listing {
           start,
           null,
           object -> {
-            if (object.key().indexOf('/', parent.length()) >= 0) {
+            if (isNested(parent, object)) {
               emit(object);
             }
           });
@@ -148,6 +149,10 @@ final class S3Listing {
     if (!object.key().endsWith("/") && !object.key().endsWith("_$folder$")) {
       sink.accept(object);
     }
+  }
+
+  private static boolean isNested(String folder, S3Object object) {
+    return object.key().indexOf('/', folder.length()) >= 0;
   }
 
   private static @Nullable String next(ListObjectsV2Response page) {

@@ -86,6 +86,7 @@ class S3FeaturesTest {
   }
 
   @Test
+  @SuppressWarnings("unchecked") // The SDK's builders take varargs of a generic type.
   void readsLifecycleRules() {
     assertThat(storage.lifecycleRules(root)).isEmpty();
     var rules =
