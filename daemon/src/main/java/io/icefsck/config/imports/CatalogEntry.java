@@ -1,0 +1,142 @@
+package io.icefsck.config.imports;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.icefsck.catalog.PostgresUri;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Writes one catalog of our config: only the keys that icefsck reads, and no secret. */
+final class CatalogEntry {
+  private static final String BUCKET = "(bucket\\..+\\.)?";
+  private static final Pattern PLAIN =
+      Pattern.compile(
+          String.join(
+              "|",
+              BUCKET + "s3\\.(endpoint|region|path-style-access|anonymous|role-arn)",
+              BUCKET + "client\\.region",
+              BUCKET + "client\\.assume-role\\.(arn|region|session-name|timeout-sec|endpoint)",
+              "jdbc\\.(user|ssl|sslmode|sslrootcert|sslcert|sslkey|currentSchema|options)",
+              "glue\\.(id|endpoint|region|role-arn)",
+              "warehouse|prefix|scope|audience|resource|oauth2-server-uri|rest-page-size",
+              "rest\\.(sigv4-enabled|signing-name|signing-region|auth\\.type|auth\\.basic\\.username)",
+              "(?i:header\\.x-iceberg-access-delegation)"));
+  private static final Pattern SECRET =
+      Pattern.compile(
+          String.join(
+              "|",
+              BUCKET + "(s3|client|glue|rest)\\.(access-key-id|secret-access-key|session-token)",
+              BUCKET + "client\\.assume-role\\.external-id",
+              "jdbc\\.(password|sslpassword)|token|credential|rest\\.auth\\.basic\\.password",
+              "header\\..+"));
+
+  private static final Pattern ENGINE_VARIABLE = Pattern.compile("(?i)\\$\\{env:(\\w+)}");
+
+  private final EngineCatalog catalog;
+  private final Map<String, String> properties = new TreeMap<>();
+  private final Map<String, String> fields = new TreeMap<>();
+
+  CatalogEntry(EngineCatalog catalog) {
+    this.catalog = catalog;
+    catalog
+        .properties()
+        .forEach(
+            (key, value) ->
+                properties.put(key, ENGINE_VARIABLE.matcher(value).replaceAll("\\${$1}")));
+    properties.values().removeIf(String::isEmpty);
+    properties.keySet().removeAll(List.of("type", "catalog-impl"));
+    String uri = properties.remove("uri");
+    if (catalog.type().equals("glue")) {
+      fields.put("uri", "glue");
+    } else if (uri != null && !catalog.type().equals("hadoop")) {
+      fields.put("uri", catalog.type().equals("jdbc") ? withoutLogin(uri) : uri);
+    }
+    if (catalog.type().equals("jdbc") && !catalog.catalogName().isEmpty()) {
+      fields.put("catalog_name", catalog.catalogName());
+    }
+    // A REST catalog's warehouse is a name to ask the server for, and stays a property.
+    String warehouse = catalog.type().equals("rest") ? null : properties.remove("warehouse");
+    boolean readable = warehouse != null && warehouse.matches("(?i)(s3[an]?:|file:|[^:]*$).*");
+    if (warehouse != null && (readable || catalog.type().equals("hadoop"))) {
+      fields.put("warehouse", warehouse);
+    }
+  }
+
+  /** Why icefsck cannot read this catalog, if it cannot. */
+  Optional<String> obstacle() {
+    String needed = catalog.type().equals("hadoop") ? "warehouse" : "uri";
+    if (!catalog.type().matches("jdbc|rest|glue|hadoop")) {
+      return Optional.of("icefsck does not read " + catalog.type() + " catalogs");
+    }
+    if (!fields.containsKey(needed)) {
+      return Optional.of("it has no " + needed);
+    }
+    String uri = fields.getOrDefault("uri", "");
+    if (catalog.type().equals("jdbc") && !uri.matches("(?i)((jdbc:)?(sqlite|postgres)|\\$).*")) {
+      return Optional.of("icefsck reads JDBC catalogs in SQLite and PostgreSQL only");
+    }
+    return Optional.empty();
+  }
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>(List.of("  - name: " + quote(catalog.name())));
+    for (String key : List.of("uri", "catalog_name", "warehouse")) {
+      if (fields.containsKey(key)) {
+        lines.add("    " + key + ": " + value(key, fields.get(key), false));
+      }
+    }
+    List<String> kept = new ArrayList<>();
+    List<String> left = new ArrayList<>();
+    properties.forEach(
+        (key, value) -> {
+          boolean plain = PLAIN.matcher(key).matches();
+          if (plain || SECRET.matcher(key).matches()) {
+            String name = key.matches("[\\w.-]+") ? key : quote(key);
+            kept.add("      " + name + ": " + value(key, value, !plain));
+          } else {
+            left.add(key.replaceAll("[^\\w.-]", "?"));
+          }
+        });
+    if (!kept.isEmpty()) {
+      lines.add("    properties:");
+      lines.addAll(kept);
+    }
+    if (!left.isEmpty()) {
+      lines.add("    # Not imported: " + String.join(", ", left));
+    }
+    return lines;
+  }
+
+  private String value(String key, String value, boolean secret) {
+    boolean hidesSecret = secret || value.matches("(?s).*(://[^/]*@|[?;]\\w+=).*");
+    if (!hidesSecret || value.matches("(\\$\\{\\w+}:?)+")) {
+      return quote(value);
+    }
+    String variable =
+        (catalog.name() + "_" + key).toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]+", "_");
+    String reference = quote("${" + variable.replaceFirst("^(?=\\d)", "_") + "}");
+    return key.equals("credential") ? reference + "  # CLIENT_ID:CLIENT_SECRET" : reference;
+  }
+
+  /** Moves a database URI's login and parameters to properties, where secrets can be told apart. */
+  private String withoutLogin(String uri) {
+    Optional<PostgresUri> postgres = PostgresUri.parse(uri);
+    if (postgres.isEmpty()) {
+      return uri.split("\\?", 2)[0];
+    }
+    postgres
+        .get()
+        .parameters()
+        .forEach((key, value) -> properties.putIfAbsent("jdbc." + key, value));
+    return postgres.get().url();
+  }
+
+  /** A JSON string is a YAML string. */
+  private static String quote(String text) {
+    return TextNode.valueOf(text).toString();
+  }
+}
