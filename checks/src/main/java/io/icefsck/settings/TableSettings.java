@@ -38,6 +38,12 @@ public record TableSettings(
           Map.of(),
           Set.of());
 
+  /** The same, with no finding turned off. */
+  public TableSettings withEveryFinding() {
+    return new TableSettings(
+        labels, timeTravel, expiry, consumers, freshness, upkeep, grades, Set.of());
+  }
+
   public TableSettings withTimeTravel(Duration other) {
     return new TableSettings(labels, other, expiry, consumers, freshness, upkeep, grades, silenced);
   }

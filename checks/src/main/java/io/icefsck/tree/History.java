@@ -1,6 +1,8 @@
 package io.icefsck.tree;
 
 import io.icefsck.finding.Reach;
+import io.icefsck.finding.SetupException;
+import io.icefsck.finding.Words;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -69,6 +71,29 @@ public final class History {
         .findFirst()
         .map(found -> byId.get(found.snapshotId()))
         .orElse(null);
+  }
+
+  /** The snapshot that a person asked for, or a {@link SetupException}. */
+  public Snapshot require(long id) {
+    Snapshot snapshot = byId.get(id);
+    if (snapshot == null) {
+      throw new SetupException(
+          "The table has no snapshot "
+              + id
+              + ". It may have expired; `icefsck history` lists those that are kept.");
+    }
+    return snapshot;
+  }
+
+  /** The head of the branch or tag that a person asked for, or a {@link SetupException}. */
+  public Snapshot require(String ref) {
+    Snapshot head = head(ref);
+    if (head == null) {
+      List<String> names = refs.stream().map(Ref::name).toList();
+      throw new SetupException(
+          "The table has no branch or tag " + ref + "." + Words.suggestion(ref, names));
+    }
+    return head;
   }
 
   /** The head of main. */

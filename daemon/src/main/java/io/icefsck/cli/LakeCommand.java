@@ -137,6 +137,14 @@ abstract class LakeCommand implements Callable<Integer> {
     return new Progress(terminal, quiet, line);
   }
 
+  Progress progressOfReads(Lakehouse lakehouse) {
+    return progress(() -> reads(lakehouse));
+  }
+
+  private static String reads(Lakehouse lakehouse) {
+    return Progress.bar(lakehouse.workers().finished(), lakehouse.workers().started(), "read");
+  }
+
   /** Checks the tables with a progress bar, and tells of each catalog that could not be read. */
   Report scan(
       Lakehouse lakehouse,
@@ -149,8 +157,7 @@ abstract class LakeCommand implements Callable<Integer> {
         () ->
             tables.size() > 1 && scanned.get() < tables.size()
                 ? Progress.bar(scanned.get(), tables.size(), "table")
-                : Progress.bar(
-                    lakehouse.workers().finished(), lakehouse.workers().started(), "read");
+                : reads(lakehouse);
     Report report;
     try (Progress progress = progress(line)) {
       report =

@@ -52,6 +52,10 @@ public final class Main {
     Map<String, Function<Terminal, Object>> commands = new LinkedHashMap<>();
     commands.put("check", CheckCommand::new);
     commands.put("init", InitCommand::new);
+    commands.put("tree", TreeCommand::new);
+    commands.put("orphans", OrphansCommand::new);
+    commands.put("explain", ExplainCommand::new);
+    commands.put("demo", DemoCommand::new);
     return commands;
   }
 

@@ -1,0 +1,173 @@
+package io.icefsck.cli;
+
+import io.icefsck.config.Config;
+import io.icefsck.config.SavedOrphans;
+import io.icefsck.finding.Depth;
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
+import io.icefsck.finding.SetupException;
+import io.icefsck.finding.Words;
+import io.icefsck.output.Json;
+import io.icefsck.output.OrphanList;
+import io.icefsck.output.Style;
+import io.icefsck.report.Orphans;
+import io.icefsck.report.Report;
+import io.icefsck.report.TableReport;
+import io.icefsck.scan.Lakehouse;
+import io.icefsck.scan.Pass;
+import io.icefsck.settings.ScanOptions;
+import io.icefsck.storage.Location;
+import io.icefsck.storage.LocationMap;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "orphans",
+    header = "List the files that no table needs, one location a line.",
+    description = "Exits 8 if any table's verdict is withheld. Also takes --format csv.")
+final class OrphansCommand extends LakeCommand {
+  private static final Duration SAFE_AGE = Duration.ofHours(24);
+
+  @Mixin private final TableSelection tables = new TableSelection();
+
+  @Option(
+      names = "--verify",
+      paramLabel = "LIST",
+      description =
+          "Check a saved list again, and print only what is still an orphan. - reads standard"
+              + " input.")
+  private @Nullable Path verify;
+
+  private final OrphanList json = new OrphanList();
+  private final Set<String> printed = new HashSet<>();
+  private @Nullable Set<Location> saved;
+  private long bytes;
+  private boolean withheld;
+
+  OrphansCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Lakehouse lakehouse, Config config) {
+    Format format = format(Format.CSV);
+    if (!depth.includes(Depth.FILES)) {
+      throw new SetupException(
+          "Orphans are found in storage, which --depth metadata does not look at.");
+    }
+    if (verify != null) {
+      saved = SavedOrphans.read(verify).stream().map(Location::of).collect(Collectors.toSet());
+    }
+    Pass pass = lakehouse.newPass();
+    var chosen = tables.from(pass.roster(), config);
+    warnOfRisks(source.locations(config));
+    if (format == Format.CSV) {
+      OrphanList.printCsvHeader(terminal.out());
+    }
+    ScanOptions options =
+        scanOptions(config)
+            .withMaxFindings(Integer.MAX_VALUE)
+            .withTables(table -> config.tables().settings(table).withEveryFinding());
+    Report report = scan(lakehouse, pass, chosen, options, table -> print(table, format));
+    if (format == Format.JSON) {
+      Json.print(json.json(), terminal.out());
+    }
+    terminal.out().flush();
+    summarise(report);
+    boolean answered =
+        !withheld && report.catalogs().stream().allMatch(catalog -> catalog.failure() == null);
+    return answered ? ExitCode.FINE : ExitCode.NOT_CHECKED;
+  }
+
+  private void warnOfRisks(LocationMap locations) {
+    if (orphanMinAge.compareTo(SAFE_AGE) < 0) {
+      terminal.tell(
+          "WARNING: With --orphan-min-age under 24h, files of a write in progress can be listed.");
+    }
+    if (now != null && now.isAfter(Instant.now())) {
+      terminal.tell(
+          "WARNING: With --now in the future, files of a write in progress can be listed.");
+    }
+    for (LocationMap.Rule rule : locations.rules()) {
+      terminal.tell(
+          "WARNING: Paths under "
+              + rule.from()
+              + " are printed as recorded, but the copy at "
+              + rule.to()
+              + " is what was looked at. The verdict holds for that copy alone.");
+    }
+  }
+
+  private void print(TableReport table, Format format) {
+    if (table.orphans().status() != Orphans.Status.CHECKED) {
+      withheld = true;
+      terminal.tell("Withheld for " + table.name().table() + ": " + table.orphans().reason());
+    }
+    // Tables that share a folder share its orphans, which are listed once.
+    List<Finding> orphans =
+        table.findings().stream()
+            .filter(finding -> finding.type() == FindingType.ORPHAN_FILE && isAskedFor(finding))
+            .filter(finding -> printed.add(String.valueOf(finding.evidence().get("found_at"))))
+            .toList();
+    if (format == Format.JSON) {
+      json.add(table, orphans);
+    }
+    for (Finding orphan : orphans) {
+      bytes += orphan.evidence().get("bytes") instanceof Long size ? size : 0;
+      if (format == Format.CSV) {
+        OrphanList.printCsv(table, orphan, terminal.out());
+      } else if (format == Format.TEXT) {
+        printLine(String.valueOf(orphan.path()));
+      }
+    }
+    terminal.out().flush();
+  }
+
+  private boolean isAskedFor(Finding orphan) {
+    return saved == null
+        || saved.contains(Location.of(String.valueOf(orphan.path())))
+        || saved.contains(Location.of(String.valueOf(orphan.evidence().get("found_at"))));
+  }
+
+  /** A line break in a name would make a script delete two other files. */
+  private void printLine(String path) {
+    if (Style.safe(path).equals(path)) {
+      terminal.out().println(path);
+    } else {
+      terminal.tell(
+          "Left out, since its name holds a control character (--format json has it): " + path);
+    }
+  }
+
+  private void summarise(Report report) {
+    String found =
+        Words.count(printed.size(), "orphan file")
+            + " ("
+            + Words.bytes(bytes)
+            + ") in "
+            + Words.count(report.tables().size(), "table")
+            + ".";
+    if (saved != null) {
+      found +=
+          " Of the "
+              + Words.count(saved.size(), "listed file")
+              + ", the rest are gone, needed again, or not sure.";
+    }
+    if (report.unreadableElsewhere() > 0) {
+      found +=
+          " "
+              + Words.count(report.unreadableElsewhere(), "table")
+              + " elsewhere could not be read.";
+    }
+    terminal.tell(found);
+  }
+}
