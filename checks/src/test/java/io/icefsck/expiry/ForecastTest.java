@@ -45,7 +45,7 @@ class ForecastTest {
 
   private void compare(int seed) throws IOException {
     Instant now = Instant.now();
-    RandomHistory history = new RandomHistory(new Random(seed * 0x9E3779B97F4A7C15L));
+    AgedHistory history = new AgedHistory(new Random(seed * 0x9E3779B97F4A7C15L));
     MemoryTable table = history.write(now);
     ExpiryArguments arguments = history.arguments(now);
     TableTree tree = table.tree();
@@ -80,7 +80,7 @@ class ForecastTest {
                     p ->
                         p.endsWith(".avro")
                             ? table.io().newInputFile(p).getLength()
-                            : RandomHistory.FILE_BYTES)
+                            : AgedHistory.FILE_BYTES)
                 .sum());
     tally("refs", !forecast.removedRefs().isEmpty());
     tally("data files", cleanup.amount().dataFiles() > 0);
@@ -126,7 +126,7 @@ class ForecastTest {
   }
 
   private static ExpireSnapshots expiry(MemoryTable table, ExpiryArguments arguments, Instant now) {
-    ExpireSnapshots expiry = table.iceberg().expireSnapshots().planWith(RandomHistory.DIRECT);
+    ExpireSnapshots expiry = table.iceberg().expireSnapshots().planWith(AgedHistory.DIRECT);
     if (arguments.olderThan() != null) {
       expiry.expireOlderThan(now.minus(arguments.olderThan()).toEpochMilli());
     }

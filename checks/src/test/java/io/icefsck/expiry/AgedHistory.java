@@ -32,7 +32,7 @@ import org.apache.iceberg.relocated.com.google.common.util.concurrent.MoreExecut
  * back, and earlier expiries. Retention is in whole days and commits lie half a day between, so the
  * wall clock that Iceberg reads decides nothing.
  */
-final class RandomHistory {
+final class AgedHistory {
   static final ExecutorService DIRECT = MoreExecutors.newDirectExecutorService();
   static final long FILE_BYTES = 1000;
   private static final long DAY = Duration.ofDays(1).toMillis();
@@ -44,7 +44,7 @@ final class RandomHistory {
   private final List<DataFile> written = new ArrayList<>();
   private int names;
 
-  RandomHistory(Random random) {
+  AgedHistory(Random random) {
     this.random = random;
     linear = random.nextInt(3) == 0;
     Map<String, String> properties = new HashMap<>();
