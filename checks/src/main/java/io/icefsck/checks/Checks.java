@@ -1,5 +1,15 @@
 package io.icefsck.checks;
 
+import io.icefsck.checks.expiry.ConsumerCheck;
+import io.icefsck.checks.expiry.LastGoodSnapshotCheck;
+import io.icefsck.checks.expiry.OverdueCheck;
+import io.icefsck.checks.expiry.PinnedStorageCheck;
+import io.icefsck.checks.expiry.RefAgeCheck;
+import io.icefsck.checks.expiry.RetentionPropertyCheck;
+import io.icefsck.checks.expiry.SharedFileCheck;
+import io.icefsck.checks.expiry.StagedWorkCheck;
+import io.icefsck.checks.expiry.TimeTravelCheck;
+import io.icefsck.checks.expiry.WriterStateCheck;
 import io.icefsck.checks.integrity.DeletionVectorCheck;
 import io.icefsck.checks.integrity.DroppedColumnCheck;
 import io.icefsck.checks.integrity.DuplicateFileCheck;
@@ -64,7 +74,17 @@ public final class Checks {
           new DeleteFilesCheck(),
           new MetadataBloatCheck(),
           new StaleTableCheck(),
-          new TableMeasures());
+          new TableMeasures(),
+          new ConsumerCheck(),
+          new TimeTravelCheck(),
+          new WriterStateCheck(),
+          new StagedWorkCheck(),
+          new RefAgeCheck(),
+          new RetentionPropertyCheck(),
+          new LastGoodSnapshotCheck(),
+          new SharedFileCheck(),
+          new OverdueCheck(),
+          new PinnedStorageCheck());
 
   private Checks() {}
 }

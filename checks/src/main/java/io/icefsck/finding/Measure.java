@@ -5,6 +5,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The numbers that a check can give for a table. Each is a JSON key, and a gauge in metrics. */
 public enum Measure {
+  CONSUMER_POSITION_KNOWN(
+      "1 if the consumer's position could be read and placed, else 0.", "consumer"),
+  CONSUMER_DEADLINE_TIMESTAMP_SECONDS(
+      "After this, expiry takes a snapshot that the consumer needs.", "consumer"),
+  CONSUMER_OLDEST_UNREAD_TIMESTAMP_SECONDS(
+      "When the oldest snapshot that the consumer has not read was committed.", "consumer"),
+  TIME_TRAVEL_EARLIEST_TIMESTAMP_SECONDS("The earliest time that a query can ask for.", null),
+  TIME_TRAVEL_PROMISED_SECONDS("How far back users were promised to be able to query.", null),
   TABLE_DATA_BYTES("Size of the current snapshot's data files.", null),
   TABLE_LAST_COMMIT_TIMESTAMP_SECONDS("When the head of main was committed.", null);
 

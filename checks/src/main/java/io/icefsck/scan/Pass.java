@@ -4,6 +4,7 @@ import io.icefsck.catalog.Catalog;
 import io.icefsck.catalog.CatalogException;
 import io.icefsck.catalog.Pointer;
 import io.icefsck.catalog.TableName;
+import io.icefsck.checks.TableCheck;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.report.Report;
@@ -38,11 +39,21 @@ public final class Pass {
   private final Fleet fleet;
   private final List<Catalog> warehouses;
   private final Workers workers;
+  private TableCheck watcher = (table, findings) -> {};
 
   Pass(Fleet fleet, List<Catalog> warehouses, Workers workers) {
     this.fleet = fleet;
     this.warehouses = warehouses;
     this.workers = workers;
+  }
+
+  /**
+   * The same pass, which also shows each table that it checks to one more check, after all others.
+   */
+  public Pass watchedBy(TableCheck other) {
+    Pass watched = new Pass(fleet, warehouses, workers);
+    watched.watcher = other;
+    return watched;
   }
 
   public Roster roster() {
@@ -129,6 +140,7 @@ public final class Pass {
   private Optional<Draft> scan(TableName table, ScanOptions options) {
     Optional<Draft> draft =
         new TableScan(roster().catalog(table), table, options, workers)
+            .watchedBy(watcher)
             .run()
             .map(TableScan.Outcome::draft);
     draft.ifPresent(fleet::learn);

@@ -5,7 +5,10 @@ import io.icefsck.catalog.CatalogException;
 import io.icefsck.catalog.Pointer;
 import io.icefsck.catalog.TableName;
 import io.icefsck.checks.Inventory;
+import io.icefsck.checks.TableCheck;
 import io.icefsck.checks.TableView;
+import io.icefsck.expiry.Position;
+import io.icefsck.expiry.PositionReader;
 import io.icefsck.finding.FindingType;
 import io.icefsck.report.TableReport.Counts;
 import io.icefsck.report.TableReport.State;
@@ -57,6 +60,8 @@ final class TableScan {
   private Draft draft;
   private @Nullable Reconciliation reconciliation;
   private Set<String> gapsBefore = Set.of();
+  private List<Position> positions = List.of();
+  private TableCheck watcher = (table, findings) -> {};
 
   TableScan(Catalog catalog, TableName name, ScanOptions options, Workers workers) {
     this.catalog = catalog;
@@ -64,6 +69,11 @@ final class TableScan {
     this.options = options;
     this.reader = new TreeReader(workers, Judgement.INSPECTOR);
     this.draft = new Draft(name, options);
+  }
+
+  TableScan watchedBy(TableCheck other) {
+    watcher = other;
+    return this;
   }
 
   /** Empty if the table has been dropped. Whatever goes wrong stays in this table's draft. */
@@ -92,7 +102,7 @@ final class TableScan {
   }
 
   private Optional<Outcome> settle() {
-    Optional<Pointer> pinned = catalog.pointer(name);
+    Optional<Pointer> pinned = pin();
     for (int round = 0; round < MAX_ROUNDS && pinned.isPresent(); round++) {
       Pointer pointer = pinned.get();
       draft = new Draft(name, options);
@@ -101,7 +111,7 @@ final class TableScan {
       try {
         table = PinnedTable.read(catalog, name, pointer);
       } catch (StorageException | BadMetadataException e) {
-        pinned = catalog.pointer(name);
+        pinned = pin();
         if (isStill(pointer, pinned)) {
           BrokenMetadata.report(e, catalog, pointer, draft);
           return Optional.of(new Outcome(draft, null, file -> false));
@@ -111,14 +121,14 @@ final class TableScan {
       try {
         TableTree tree = reader.read(table);
         if (lookAtStorage(tree)) {
-          pinned = catalog.pointer(name);
+          pinned = pin();
         }
         if (isStill(pointer, pinned)) {
           return Optional.of(judge(tree));
         }
       } catch (StorageException e) {
         // Expiry can take a manifest between the walk and a second look at one of its entries.
-        pinned = catalog.pointer(name);
+        pinned = pin();
         if (e.kind() != StorageException.Kind.ABSENT || isStill(pointer, pinned)) {
           throw e;
         }
@@ -130,6 +140,15 @@ final class TableScan {
             "The table changed too fast to confirm what was seen, "
                 + MAX_ROUNDS
                 + " times in a row.");
+  }
+
+  /** Consumers come first: read after the pointer, one could be at a snapshot that it lacks. */
+  private Optional<Pointer> pin() {
+    positions =
+        draft.settings.consumers().stream()
+            .map(one -> new PositionReader(catalog.storage(name), catalog.locations()).read(one))
+            .toList();
+    return catalog.pointer(name);
   }
 
   private static boolean isStill(Pointer pointer, Optional<Pointer> latest) {
@@ -164,9 +183,11 @@ final class TableScan {
         reconciliation == null
             ? Inventory.empty()
             : reconciliation.inventory(around.successors(), draft.ledger);
-    Judgement.run(
-        new TableView(tree, inventory, draft.settings, options, draft.now, draft.questions::add),
-        draft.ledger);
+    TableView view =
+        new TableView(
+            tree, inventory, draft.settings, options, draft.now, positions, draft.questions::add);
+    Judgement.run(view, draft.ledger);
+    watcher.run(view, draft.ledger);
     if (!table.metadata().violations().isEmpty()) {
       PinnedTable earlier = EarlierMetadata.find(catalog, name, table.pointer()).orElse(null);
       draft.ledger.amend(

@@ -14,4 +14,11 @@ public record ExpiryArguments(
     @Nullable Duration olderThan, @Nullable Instant before, @Nullable Integer retainLast) {
 
   public static final ExpiryArguments NONE = new ExpiryArguments(null, null, null);
+
+  /** These arguments, with those of {@code usual} where these leave one out. */
+  public ExpiryArguments over(ExpiryArguments usual) {
+    ExpiryArguments age = olderThan != null || before != null ? this : usual;
+    return new ExpiryArguments(
+        age.olderThan, age.before, retainLast != null ? retainLast : usual.retainLast);
+  }
 }

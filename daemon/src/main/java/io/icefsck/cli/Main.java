@@ -56,6 +56,7 @@ public final class Main {
     commands.put("orphans", OrphansCommand::new);
     commands.put("explain", ExplainCommand::new);
     commands.put("demo", DemoCommand::new);
+    commands.put("expiry", ExpiryCommand::new);
     return commands;
   }
 

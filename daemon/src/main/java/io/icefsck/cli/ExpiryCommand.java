@@ -1,0 +1,121 @@
+package io.icefsck.cli;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.checks.TableView;
+import io.icefsck.config.Config;
+import io.icefsck.config.Units;
+import io.icefsck.expiry.DryRun;
+import io.icefsck.finding.SetupException;
+import io.icefsck.output.ExpiryJson;
+import io.icefsck.output.ExpiryText;
+import io.icefsck.output.Json;
+import io.icefsck.report.ExpiryReport;
+import io.icefsck.report.Report;
+import io.icefsck.scan.Lakehouse;
+import io.icefsck.scan.Pass;
+import io.icefsck.settings.ExpiryArguments;
+import io.icefsck.settings.ScanOptions;
+import io.icefsck.settings.TableSettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "expiry",
+    header = "Show what snapshot expiry would remove and break.",
+    description =
+        "A dry run of expire_snapshots as of now, table by table. With --fail-on warning it exits 4"
+            + " when the run would do new harm.")
+final class ExpiryCommand extends LakeCommand {
+  @Mixin private final TableSelection tables = new TableSelection();
+
+  @Option(
+      names = "--older-than",
+      paramLabel = "AGE|INSTANT",
+      description = "The run's older_than, in place of the config's or the table's.")
+  private @Nullable String olderThan;
+
+  @Option(
+      names = "--retain-last",
+      paramLabel = "COUNT",
+      description = "The run's retain_last, in place of the config's or the table's.")
+  private @Nullable String retainLast;
+
+  ExpiryCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Lakehouse lakehouse, Config config) {
+    Format format = format();
+    ExpiryArguments given = arguments();
+    ScanOptions usual = scanOptions(config);
+    ScanOptions options =
+        usual
+            .withExpiryHorizon(Duration.ZERO)
+            .withMaxFindings(Integer.MAX_VALUE)
+            // Orphans are no concern here, and finding them can mean reading other tables.
+            .withOrphanMinAge(Duration.ofDays(365_000))
+            .withTables(
+                usual.tables().andThen(table -> table.withExpiry(given.over(table.expiry()))));
+    Map<TableName, DryRun> runs = new ConcurrentHashMap<>();
+    Map<TableName, DryRun> usualRuns = new ConcurrentHashMap<>();
+    Pass pass =
+        lakehouse
+            .newPass()
+            .watchedBy(
+                (view, findings) -> {
+                  TableName name = view.tree().table().name();
+                  runs.put(name, dryRun(view, view.settings()));
+                  if (!given.equals(ExpiryArguments.NONE)) {
+                    usualRuns.put(name, dryRun(view, usual.tables().apply(name)));
+                  }
+                });
+    warnOfIdleRules(config, pass.roster());
+    Report report = scan(lakehouse, pass, tables.from(pass.roster(), config), options, table -> {});
+    List<ExpiryReport> results =
+        report.tables().stream()
+            .map(
+                table ->
+                    new ExpiryReport(table, runs.get(table.name()), usualRuns.get(table.name())))
+            .toList();
+    if (format == Format.JSON) {
+      Json.print(ExpiryJson.of(results), terminal.out());
+    } else {
+      new ExpiryText(terminal.out(), style(), all).print(results, report);
+    }
+    boolean harmful = results.stream().anyMatch(table -> table.doesHarmFrom(failOn));
+    boolean complete =
+        report.isComplete() && results.stream().allMatch(table -> table.unchecked().isEmpty());
+    return (harmful ? ExitCode.FINDINGS : ExitCode.FINE)
+        | (complete ? ExitCode.FINE : ExitCode.NOT_CHECKED);
+  }
+
+  private static DryRun dryRun(TableView view, TableSettings settings) {
+    return DryRun.of(view.tree(), settings.expiry(), view.now(), view.positions());
+  }
+
+  private ExpiryArguments arguments() {
+    String age = olderThan;
+    boolean fixed = age != null && Units.looksLikeInstant(age);
+    return new ExpiryArguments(
+        fixed ? null : parse("--older-than", age, Units::duration),
+        fixed ? parse("--older-than", age, Units::instant) : null,
+        parse("--retain-last", retainLast, text -> Units.count(text, 1)));
+  }
+
+  private static <T> @Nullable T parse(
+      String option, @Nullable String typed, Function<String, T> parser) {
+    try {
+      return typed == null ? null : parser.apply(typed);
+    } catch (SetupException e) {
+      throw new SetupException(option + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package io.icefsck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.icefsck.testing.Ages;
+import io.icefsck.testing.Damage;
+import io.icefsck.testing.TestLake;
+import io.icefsck.testing.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExpiryCommandTest {
+  @TempDir Path folder;
+  private TestLake lake;
+  private TestTable orders;
+  private long first;
+
+  @BeforeEach
+  void writeTables() {
+    lake = new TestLake(folder);
+    orders = lake.create("db.orders", "write.format.default", "avro");
+    orders.append(1, 2);
+    orders.append(3, 4);
+    first = orders.head();
+    IntStream.range(5, 11).forEach(id -> orders.append(id, id));
+    Ages.set(orders, 12, 11, 10, 9, 8, 7, 6, 1);
+    lake.create("db.empty");
+  }
+
+  @AfterEach
+  void closeLake() {
+    lake.close();
+  }
+
+  @Test
+  void theGateBlocksOneTableAndOffersACallThatPasses() throws IOException {
+    String config = config("snapshot_id: '" + first + "'");
+
+    Run run = expiry("--config", config, "--fail-on", "warning", "--json");
+
+    assertThat(run.exit()).isEqualTo(4);
+    assertThat(run.json().findValuesAsText("verdict")).containsExactly("safe", "blocked");
+    String call = run.json().at("/tables/1/safest_call").asText();
+    assertThat(call).startsWith("CALL lake.system.expire_snapshots(");
+    String cutoff = call.replaceAll(".*TIMESTAMP '(.*?)'.*", "$1");
+    Run safest =
+        expiry("--config", config, "--fail-on", "warning", "--json", "--older-than", cutoff);
+    assertThat(safest.exit()).isZero();
+    assertThat(safest.json().at("/tables/1/expired_snapshot_ids")).hasSize(1);
+    assertThat(safest.json().at("/tables/1/usual/expired_snapshot_ids")).hasSize(7);
+  }
+
+  @Test
+  void harmThatIsAlreadyDoneDoesNotBlock() throws IOException {
+    Run run = expiry("--config", config("snapshot_id: '42'"), "--fail-on", "warning");
+    assertThat(run.exit()).isZero();
+    assertThat(run.out()).contains("SAFE db.orders", "expiry-breaks-consumer");
+  }
+
+  @Test
+  void anUnreadableCheckpointOrTreeIsNeverSafe() throws IOException {
+    Run run = expiry("db.orders", "--config", config("spark_checkpoint: " + folder + "/none"));
+    assertThat(run.exit()).isEqualTo(8);
+    assertThat(run.out()).contains("UNKNOWN db.orders").doesNotContain("CALL");
+
+    Damage.delete(orders.iceberg().snapshot(first).manifestListLocation());
+    assertThat(expiry("db.orders").exit()).isEqualTo(8);
+    Damage.delete(orders.metadataFile());
+    assertThat(expiry("db.orders").out()).contains("UNKNOWN db.orders", "metadata file");
+  }
+
+  @Test
+  void theTimelineMarksFatesAndConsumersAndFoldsLongStretches() throws IOException {
+    Run run =
+        expiry(
+            "db.orders", "--config", config("snapshot_id: '" + first + "'"), "--retain-last", "1");
+    assertThat(run.out())
+        .containsSubsequence(
+            "BLOCKED db.orders  takes 7 of 8 snapshots",
+            "older than 5 days (Iceberg's default), retain last 1 (argument)",
+            "stays: head  ◀ main",
+            "3 more like these",
+            "goes  ◀ consumer billing",
+            "1 table: 1 blocked");
+  }
+
+  @Test
+  void aWrongArgumentIsNamed() {
+    assertThat(List.of(expiry("--older-than", "5"), expiry("--retain-last", "0")))
+        .allMatch(run -> run.exit() == 16 && run.err().startsWith("icefsck: --"));
+  }
+
+  private String config(String position) throws IOException {
+    String yaml = "tables: [{match: db.orders, consumers: [{name: billing, " + position + "}]}]";
+    return Files.writeString(folder.resolve("icefsck.yaml"), yaml).toString();
+  }
+
+  private Run expiry(String... args) {
+    return Run.icefsck(
+        Stream.concat(Stream.of("expiry", "--catalog", lake.uri()), Stream.of(args))
+            .toArray(String[]::new));
+  }
+}
