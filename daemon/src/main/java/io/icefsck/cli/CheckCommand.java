@@ -9,6 +9,7 @@ import io.icefsck.report.Report;
 import io.icefsck.report.ReportJson;
 import io.icefsck.scan.Lakehouse;
 import io.icefsck.scan.Pass;
+import io.icefsck.service.metrics.Metrics;
 import io.icefsck.settings.ScanOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Option;
     header = "Check tables once.",
     description =
         "Reports missing and damaged files, orphans and expiry risks. Also takes --format"
-            + " markdown.")
+            + " markdown or prometheus.")
 final class CheckCommand extends LakeCommand {
   @Mixin private final TableSelection tables = new TableSelection();
 
@@ -42,13 +43,14 @@ final class CheckCommand extends LakeCommand {
 
   @Override
   int run(Lakehouse lakehouse, Config config) {
-    Format format = format(Format.MARKDOWN);
+    Format format = format(Format.MARKDOWN, Format.PROMETHEUS);
     ScanOptions options = scanOptions(config).withScrub(scrub());
     Pass pass = lakehouse.newPass();
     warnOfIdleRules(config, pass.roster());
     Report report = scan(lakehouse, pass, tables.from(pass.roster(), config), options, table -> {});
     switch (format) {
       case JSON -> Json.print(ReportJson.of(report), terminal.out());
+      case PROMETHEUS -> terminal.out().print(Metrics.of(report, config.metrics()));
       case MARKDOWN -> ReportMarkdown.print(report, all, terminal.out());
       default -> new ReportText(terminal.out(), style(), all).print(report);
     }

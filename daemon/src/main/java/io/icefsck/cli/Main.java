@@ -51,6 +51,7 @@ public final class Main {
   private static Map<String, Function<Terminal, Object>> commands() {
     Map<String, Function<Terminal, Object>> commands = new LinkedHashMap<>();
     commands.put("check", CheckCommand::new);
+    commands.put("serve", ServeCommand::new);
     commands.put("init", InitCommand::new);
     commands.put("tree", TreeCommand::new);
     commands.put("orphans", OrphansCommand::new);

@@ -19,9 +19,12 @@ public record Config(
     List<CatalogSettings> catalogs,
     Map<String, String> map,
     List<String> exclude,
-    TableRules tables) {
+    TableRules tables,
+    Schedule schedule,
+    Grain metrics) {
 
-  public static final Config EMPTY = new Config(List.of(), Map.of(), List.of(), TableRules.NONE);
+  public static final Config EMPTY =
+      new Config(List.of(), Map.of(), List.of(), TableRules.NONE, Schedule.DEFAULTS, Grain.TABLE);
 
   /**
    * Reads and validates.
@@ -37,7 +40,9 @@ public record Config(
                 catalogs(top.sections("catalogs")),
                 top.strings("map"),
                 top.values("exclude", text -> text),
-                TableRules.read(top.sections("tables"))));
+                TableRules.read(top.sections("tables")),
+                Schedule.read(top.section("schedule")),
+                Grain.read(top.section("metrics"))));
   }
 
   private static List<CatalogSettings> catalogs(List<Section> sections) {

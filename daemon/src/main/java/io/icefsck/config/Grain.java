@@ -1,0 +1,11 @@
+package io.icefsck.config;
+
+/** What gets series of its own in the metrics. */
+public enum Grain {
+  TABLE,
+  CATALOG;
+
+  static Grain read(Section metrics) {
+    return metrics.value("per", text -> Units.choice(text, Grain.class), TABLE);
+  }
+}

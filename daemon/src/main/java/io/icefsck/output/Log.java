@@ -1,0 +1,23 @@
+package io.icefsck.output;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The daemon's log, on standard error. The text may be untrusted, and stays one line. */
+public final class Log {
+  private static final Logger LOGGER = LoggerFactory.getLogger(Log.class);
+
+  private Log() {}
+
+  public static void info(String line) {
+    LOGGER.info("{}", Style.safe(line));
+  }
+
+  public static void warn(String line) {
+    LOGGER.warn("{}", Style.safe(line));
+  }
+
+  public static void bug(Throwable cause) {
+    LOGGER.error("This is a bug in icefsck. Please report it, with the lines below.", cause);
+  }
+}

@@ -1,0 +1,176 @@
+package io.icefsck.service;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.output.Log;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * Runs checks a few at a time, first come first served. A check that runs out of time gives up its
+ * place even if its thread hangs on, and slow tables get at most half of the places.
+ */
+final class CheckQueue implements AutoCloseable {
+  private static final long SLOW_NANOS = Duration.ofMinutes(1).toNanos();
+
+  /** The work. Each check ends in at most one of its result and {@link #gaveUp}. */
+  interface Work {
+    int concurrency();
+
+    Duration timeout(TableName table);
+
+    /** Checks a table until interrupted, and gives the step that publishes the result. */
+    Runnable check(TableName table);
+
+    void gaveUp(TableName table, Duration timeout);
+  }
+
+  private final Work work;
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, task -> thread(task, "icefsck-timeouts"));
+  private final Map<TableName, Long> waitingSince = new LinkedHashMap<>();
+  private final Set<TableName> urgent = new LinkedHashSet<>();
+
+  /** Checks that hold a place. */
+  private final Map<TableName, Thread> running = new HashMap<>();
+
+  /** Tables whose thread has not ended, so that a hanging one never gets a second. */
+  private final Set<TableName> busy = new HashSet<>();
+
+  private final Set<TableName> slow = new HashSet<>();
+
+  CheckQueue(Work work) {
+    this.work = work;
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  static Thread thread(Runnable task, String name) {
+    Thread thread = new Thread(task, name);
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler((dead, e) -> Log.bug(e));
+    return thread;
+  }
+
+  /** False if the table's check is waiting or under way already. */
+  synchronized boolean add(TableName table) {
+    if (busy.contains(table) || waitingSince.putIfAbsent(table, System.nanoTime()) != null) {
+      return false;
+    }
+    dispatch();
+    return true;
+  }
+
+  /** A check that is under way may have looked too early, so another follows it. */
+  synchronized void addFirst(TableName table) {
+    waitingSince.putIfAbsent(table, System.nanoTime());
+    urgent.add(table);
+    dispatch();
+  }
+
+  /** Empties the queue, and cancels the checks under way without a result. */
+  synchronized void clear() {
+    waitingSince.clear();
+    urgent.clear();
+    running.values().forEach(Thread::interrupt);
+    running.clear();
+  }
+
+  synchronized int waiting() {
+    return waitingSince.size();
+  }
+
+  /** How long the oldest check has waited for a place. */
+  synchronized double lagSeconds() {
+    return waitingSince.entrySet().stream()
+        .filter(entry -> !busy.contains(entry.getKey()))
+        .findFirst()
+        .map(entry -> (System.nanoTime() - entry.getValue()) / 1e9)
+        .orElse(0.0);
+  }
+
+  @Override
+  public synchronized void close() {
+    clear();
+    timer.shutdownNow();
+  }
+
+  private void dispatch() {
+    while (running.size() < work.concurrency() && !timer.isShutdown()) {
+      boolean roomForSlow =
+          running.keySet().stream().filter(slow::contains).count()
+              < Math.max(1, work.concurrency() / 2);
+      Optional<TableName> next =
+          Stream.concat(urgent.stream(), waitingSince.keySet().stream())
+              .filter(table -> !busy.contains(table) && (roomForSlow || !slow.contains(table)))
+              .findFirst();
+      if (next.isEmpty()) {
+        return;
+      }
+      TableName table = next.get();
+      urgent.remove(table);
+      waitingSince.remove(table);
+      Thread thread = thread(() -> run(table), "icefsck-check");
+      running.put(table, thread);
+      busy.add(table);
+      thread.start();
+    }
+  }
+
+  private void run(TableName table) {
+    Thread self = Thread.currentThread();
+    long start = System.nanoTime();
+    try {
+      Duration timeout = work.timeout(table);
+      Future<?> alarm =
+          timer.schedule(
+              () -> giveUp(table, self, timeout), timeout.toMillis(), TimeUnit.MILLISECONDS);
+      Runnable publish = work.check(table);
+      alarm.cancel(false);
+      if (release(table, self, System.nanoTime() - start > SLOW_NANOS)) {
+        publish.run();
+      }
+    } catch (RuntimeException e) {
+      if (!timer.isShutdown()) {
+        throw e;
+      }
+    } finally {
+      synchronized (this) {
+        running.remove(table, self);
+        busy.remove(table);
+        dispatch();
+      }
+    }
+  }
+
+  private void giveUp(TableName table, Thread thread, Duration timeout) {
+    if (release(table, thread, true)) {
+      work.gaveUp(table, timeout);
+      thread.interrupt();
+      synchronized (this) {
+        dispatch();
+      }
+    }
+  }
+
+  /** True for the first to end this check: its own thread, or the timer. */
+  private synchronized boolean release(TableName table, Thread thread, boolean wasSlow) {
+    if (!running.remove(table, thread)) {
+      return false;
+    }
+    if (wasSlow) {
+      slow.add(table);
+    } else {
+      slow.remove(table);
+    }
+    return true;
+  }
+}

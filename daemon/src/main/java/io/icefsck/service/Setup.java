@@ -1,0 +1,29 @@
+package io.icefsck.service;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.config.Config;
+import io.icefsck.config.Schedule;
+import io.icefsck.scan.Lakehouse;
+import io.icefsck.settings.ScanOptions;
+import java.util.List;
+
+/**
+ * What the config file and the command line say together. A reload replaces it whole.
+ *
+ * @param excluded patterns of tables that are not checked
+ */
+public record Setup(
+    Config config,
+    Lakehouse lakehouse,
+    ScanOptions options,
+    Schedule schedule,
+    List<String> excluded) {
+
+  Schedule.Plan plan(TableName table) {
+    return schedule.plan(table, options.depth());
+  }
+
+  Setup with(Lakehouse other) {
+    return new Setup(config, other, options, schedule, excluded);
+  }
+}

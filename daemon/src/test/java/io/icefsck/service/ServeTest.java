@@ -1,0 +1,61 @@
+package io.icefsck.service;
+
+import static io.icefsck.service.Served.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.icefsck.cli.Run;
+import io.icefsck.testing.Damage;
+import io.icefsck.testing.TestLake;
+import java.nio.file.Path;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ServeTest {
+  private static final String MISSING =
+      "icefsck_missing_files{affects_current=\"true\",catalog=\"lake\",severity=\"error\","
+          + "table=\"%s\",table_namespace=\"sales\"} %s";
+
+  @TempDir Path dir;
+
+  @Test
+  @Tag("server")
+  void followsTheCatalogAndStopsOnSigterm() throws Exception {
+    try (TestLake lake = new TestLake(dir)) {
+      String file = lake.create("sales.orders").append(1, 5).location();
+      Damage.cut(lake.create("sales.broken").metadataFile(), 40);
+      try (Served served = Served.start("--catalog", lake.uri(), "--interval", "200ms")) {
+        soon().until(() -> served.metrics().contains(MISSING.formatted("orders", "0.0")));
+
+        Damage.delete(file);
+        lake.create("sales.returns");
+        soon().until(() -> served.metrics().contains(MISSING.formatted("orders", "1.0")));
+        soon().until(() -> served.metrics().contains(MISSING.formatted("returns", "0.0")));
+        assertThat(served.report().findValuesAsText("id"))
+            .contains("unreadable-metadata", "missing-data-file");
+
+        lake.writer().dropTable(TableIdentifier.parse("sales.orders"), false);
+        soon().until(() -> !served.metrics().contains("orders"));
+
+        served.signal("TERM");
+        assertThat(served.server().process().waitFor()).isZero();
+        assertThat(served.server().log()).contains("Stopped.").doesNotContain("bug");
+      }
+    }
+  }
+
+  @Test
+  void checkPrintsTheSameSeriesForATextfileCollector() {
+    try (TestLake lake = new TestLake(dir)) {
+      Damage.delete(lake.create("sales.orders").append(1, 5).location());
+
+      Run run = Run.icefsck("check", "--catalog", lake.uri(), "--format", "prometheus");
+
+      assertThat(run.exit()).isEqualTo(4);
+      assertThat(run.out())
+          .contains(MISSING.formatted("orders", "1.0"), "icefsck_catalog_up{catalog=\"lake\"} 1.0")
+          .doesNotContain("jvm_");
+    }
+  }
+}
