@@ -1,8 +1,10 @@
 package io.icefsck.catalog;
 
+import io.icefsck.finding.SetupException;
 import io.icefsck.storage.Location;
 import io.icefsck.storage.LocationMap;
 import io.icefsck.storage.Storage;
+import io.icefsck.storage.StorageException;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,6 +19,7 @@ final class SingleTable extends AbstractCatalog {
 
   @Override
   public List<TableName> tables() {
+    refuseIfMistyped();
     Location folder = file.parent();
     String table = (folder.name().equals("metadata") ? folder.parent() : folder).name();
     return List.of(new TableName(name(), "", table));
@@ -25,5 +28,19 @@ final class SingleTable extends AbstractCatalog {
   @Override
   public Optional<Pointer> pointer(TableName table) {
     return Optional.of(new Pointer(file.text(), file, null, Pointer.Source.PATH, null));
+  }
+
+  /** No catalog vouches for this path, so a file that is not there is a slip, not damage. */
+  private void refuseIfMistyped() {
+    try {
+      if (storage(new TableName(name(), "", "")).stat(file).isEmpty()) {
+        throw new SetupException(
+            "There is no metadata file "
+                + file
+                + ". Name a *.metadata.json file, or pass a table's folder as --warehouse.");
+      }
+    } catch (StorageException e) {
+      throw new CatalogException(e.reason(), e);
+    }
   }
 }

@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The numbers that a check can give for a table. Each is a JSON key, and a gauge in metrics. */
 public enum Measure {
+  CHECK_REQUESTS("Storage requests that the last check made: list, head or get.", "request"),
+  CHECK_READ_BYTES("Bytes that the last check read from storage.", null),
   CONSUMER_POSITION_KNOWN(
       "1 if the consumer's position could be read and placed, else 0.", "consumer"),
   CONSUMER_DEADLINE_TIMESTAMP_SECONDS(

@@ -9,6 +9,7 @@ import io.icefsck.finding.Words;
 import io.icefsck.report.Report.CatalogState;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,9 +27,11 @@ public final class Roster {
     for (Catalog catalog : sources) {
       try {
         List<TableName> listed = catalog.tables();
-        listed.stream()
-            .filter(table -> owners.putIfAbsent(table, catalog) == null)
-            .forEach(tables::add);
+        List<TableName> neighbours = catalog.neighbours();
+        refuseNameClash(listed, catalog);
+        tables.addAll(listed);
+        listed.forEach(table -> owners.put(table, catalog));
+        neighbours.forEach(table -> owners.putIfAbsent(table, catalog));
         List<String> names = listed.stream().map(TableName::catalog).distinct().toList();
         (names.isEmpty() ? List.of(catalog.name()) : names)
             .forEach(name -> catalogs.add(new CatalogState(name, null)));
@@ -101,6 +104,22 @@ public final class Roster {
   /** The listed tables and their neighbours: all that can own a file. */
   Set<TableName> owners() {
     return owners.keySet();
+  }
+
+  /** Under one name, one of two tables would go unchecked, and its files would look unowned. */
+  private void refuseNameClash(List<TableName> listed, Catalog catalog) {
+    Set<TableName> taken = new HashSet<>(tables);
+    for (TableName table : listed) {
+      if (taken.contains(table)) {
+        throw new CatalogException(
+            "Two catalogs both hold "
+                + table
+                + ". Give "
+                + catalog.name()
+                + " a name of its own in the config.",
+            null);
+      }
+    }
   }
 
   private @Nullable String failure() {

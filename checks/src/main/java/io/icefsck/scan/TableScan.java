@@ -10,10 +10,13 @@ import io.icefsck.checks.TableView;
 import io.icefsck.expiry.Position;
 import io.icefsck.expiry.PositionReader;
 import io.icefsck.finding.FindingType;
+import io.icefsck.finding.Measure;
 import io.icefsck.report.TableReport.Counts;
 import io.icefsck.report.TableReport.State;
 import io.icefsck.settings.ScanOptions;
 import io.icefsck.storage.Location;
+import io.icefsck.storage.RequestCounts;
+import io.icefsck.storage.Storage;
 import io.icefsck.storage.StorageException;
 import io.icefsck.storage.StoredFile;
 import io.icefsck.storage.Workers;
@@ -57,7 +60,10 @@ final class TableScan {
   private final TableName name;
   private final ScanOptions options;
   private final TreeReader reader;
+  private final Workers workers;
+  private final RequestCounts requests = new RequestCounts();
   private Draft draft;
+  private @Nullable LifecycleWatch lifecycle;
   private @Nullable Reconciliation reconciliation;
   private Set<String> gapsBefore = Set.of();
   private List<Position> positions = List.of();
@@ -67,6 +73,7 @@ final class TableScan {
     this.catalog = catalog;
     this.name = name;
     this.options = options;
+    this.workers = workers;
     this.reader = new TreeReader(workers, Judgement.INSPECTOR);
     this.draft = new Draft(name, options);
   }
@@ -82,6 +89,8 @@ final class TableScan {
     Optional<Outcome> outcome;
     try {
       outcome = settle();
+      outcome.ifPresent(
+          found -> RestorableVersions.addTo(draft.ledger, storage(), catalog.locations(), workers));
     } catch (CatalogException | StorageException e) {
       outcome = unknown(String.valueOf(e.getMessage()));
     } catch (CancellationException e) {
@@ -98,7 +107,15 @@ final class TableScan {
                   + (stack.length == 0 ? "" : " in " + stack[0]));
     }
     draft.took = Duration.ofNanos(System.nanoTime() - start);
+    draft.ledger.measure(Measure.CHECK_REQUESTS.of("list", (double) requests.lists()));
+    draft.ledger.measure(Measure.CHECK_REQUESTS.of("head", (double) requests.heads()));
+    draft.ledger.measure(Measure.CHECK_REQUESTS.of("get", (double) requests.gets()));
+    draft.ledger.measure(Measure.CHECK_READ_BYTES.of((double) requests.bytes()));
     return outcome;
+  }
+
+  private Storage storage() {
+    return catalog.storage(name).counting(requests);
   }
 
   private Optional<Outcome> settle() {
@@ -109,7 +126,7 @@ final class TableScan {
       draft.state = new State(pointer.metadataLocation(), null, null, null, null);
       PinnedTable table;
       try {
-        table = PinnedTable.read(catalog, name, pointer);
+        table = PinnedTable.read(name, pointer, storage(), catalog.locations());
       } catch (StorageException | BadMetadataException e) {
         pinned = pin();
         if (isStill(pointer, pinned)) {
@@ -163,7 +180,8 @@ final class TableScan {
       return news;
     }
     if (reconciliation == null) {
-      reconciliation = new Reconciliation(tree, needed -> {});
+      lifecycle = new LifecycleWatch(tree);
+      reconciliation = new Reconciliation(tree, lifecycle);
     } else {
       reconciliation.moveTo(tree);
     }
@@ -188,6 +206,9 @@ final class TableScan {
             tree, inventory, draft.settings, options, draft.now, positions, draft.questions::add);
     Judgement.run(view, draft.ledger);
     watcher.run(view, draft.ledger);
+    if (lifecycle != null) {
+      lifecycle.report(draft.now, draft.ledger);
+    }
     if (!table.metadata().violations().isEmpty()) {
       PinnedTable earlier = EarlierMetadata.find(catalog, name, table.pointer()).orElse(null);
       draft.ledger.amend(

@@ -30,9 +30,14 @@ public record PinnedTable(
    * @throws BadMetadataException if it describes no table that can be walked
    */
   public static PinnedTable read(Catalog catalog, TableName name, Pointer pointer) {
-    Storage storage = catalog.storage(name);
+    return read(name, pointer, catalog.storage(name), catalog.locations());
+  }
+
+  /** The same, through any view of the table's storage. */
+  public static PinnedTable read(
+      TableName name, Pointer pointer, Storage storage, LocationMap given) {
     Metadata metadata = MetadataFile.read(storage, pointer.file());
-    LocationMap locations = catalog.locations();
+    LocationMap locations = given;
     // The writer's working directory is unknown, but the metadata file shows where the table is.
     if (Location.isRelativeSpelling(metadata.location())
         && !locations.covers(metadata.location())) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,11 @@ public final class TreeReader {
         () -> {
           byte[] bytes = table.storage().read(table.resolve(path), MAX_FILE_BYTES);
           List<ManifestRef> refs = ManifestListReader.read(bytes);
+          // Cut right after its header, a list is still sound Avro.
+          if (refs.isEmpty()
+              && Objects.requireNonNullElse(snapshot.summaryNumber("added-data-files"), 0L) > 0) {
+            throw new MalformedAvroException("it ends after its header");
+          }
           refs.replaceAll(this::shared);
           ListFile file = new ListFile(refs, bytes.length, null);
           lists.put(path, file);

@@ -1,0 +1,130 @@
+package io.icefsck.scan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
+import io.icefsck.report.TableReport;
+import io.icefsck.report.Verdict;
+import io.icefsck.testing.TestLake;
+import io.icefsck.testing.TestS3;
+import io.icefsck.testing.TestTable;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.LifecycleRule;
+
+/** Findings that need a bucket's own settings, which only moto offers here. */
+@Tag("server")
+class S3FindingsTest {
+  private TestS3 s3;
+  private String bucket;
+  private TestLake lake;
+  private TestTable table;
+
+  @BeforeEach
+  void createTable(@TempDir Path folder) {
+    s3 = TestS3.moto();
+    bucket = s3.newBucket();
+    s3.admin()
+        .putBucketVersioning(
+            request -> request.bucket(bucket).versioningConfiguration(c -> c.status("Enabled")));
+    lake =
+        new TestLake(
+            "jdbc:sqlite:" + folder.resolve("catalog.db"),
+            "s3://" + bucket + "/lake",
+            s3.writer(),
+            s3.reader());
+    table = lake.create("db.t", "write.format.default", "avro");
+  }
+
+  @AfterEach
+  void closeLake() {
+    if (lake != null) {
+      lake.close();
+    }
+  }
+
+  @Test
+  void aMissingFileNamesTheVersionThatWouldRestoreIt() {
+    String file = table.append(1, 2).location();
+    String version =
+        s3.admin().headObject(request -> request.bucket(bucket).key(key(file))).versionId();
+    s3.delete(file);
+
+    Finding finding = table.check().findings().get(0);
+
+    assertThat(finding.type()).isEqualTo(FindingType.MISSING_DATA_FILE);
+    assertThat(finding.evidence())
+        .containsEntry("restorable_version_id", version)
+        .containsKey("deleted_at");
+  }
+
+  @Test
+  void anArchivedFileIsDamageButInstantRetrievalIsNot() {
+    String file = table.append(1, 2).location();
+    byte[] bytes = s3.get(file);
+    s3.admin()
+        .putObject(
+            request -> request.bucket(bucket).key(key(file)).storageClass("GLACIER_IR"),
+            RequestBody.fromBytes(bytes));
+    assertThat(table.check().verdict()).isEqualTo(Verdict.OK);
+
+    s3.admin()
+        .putObject(
+            request -> request.bucket(bucket).key(key(file)).storageClass("GLACIER"),
+            RequestBody.fromBytes(bytes));
+
+    assertThat(table.check().findings())
+        .extracting(Finding::type)
+        .containsExactly(FindingType.ARCHIVED_FILE);
+  }
+
+  @Test
+  void onlyARuleThatHitsALiveFileIsAHazard() {
+    table.append(1, 2);
+    LifecycleRule logs = expiring("logs", "lake/db/t/logs/");
+    LifecycleRule versions =
+        LifecycleRule.builder()
+            .id("versions")
+            .status("Enabled")
+            .filter(f -> f.prefix(""))
+            .noncurrentVersionExpiration(e -> e.noncurrentDays(1))
+            .build();
+    setRules(logs, versions);
+    assertThat(table.check().findings()).isEmpty();
+
+    setRules(logs, expiring("data", "lake/db/t/da"));
+
+    TableReport report = table.check();
+    assertThat(report.findings())
+        .extracting(Finding::type)
+        .containsExactly(FindingType.LIFECYCLE_RULE_HAZARD);
+    assertThat(report.findings().get(0).evidence())
+        .containsEntry("rule", "data")
+        .containsEntry("files", 1L);
+  }
+
+  private static LifecycleRule expiring(String id, String prefix) {
+    return LifecycleRule.builder()
+        .id(id)
+        .status("Enabled")
+        .filter(f -> f.prefix(prefix))
+        .expiration(e -> e.days(30))
+        .build();
+  }
+
+  private void setRules(LifecycleRule... rules) {
+    s3.admin()
+        .putBucketLifecycleConfiguration(
+            request -> request.bucket(bucket).lifecycleConfiguration(c -> c.rules(rules)));
+  }
+
+  private String key(String location) {
+    return location.substring(("s3://" + bucket + "/").length());
+  }
+}

@@ -1,0 +1,136 @@
+package io.icefsck.scan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.icefsck.catalog.CatalogSettings;
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
+import io.icefsck.finding.Severity;
+import io.icefsck.report.Orphans;
+import io.icefsck.report.TableReport;
+import io.icefsck.settings.ScanOptions;
+import io.icefsck.storage.LocationMap;
+import io.icefsck.testing.FaultProxy;
+import io.icefsck.testing.TestLake;
+import io.icefsck.testing.TestPostgres;
+import io.icefsck.testing.TestS3;
+import io.icefsck.testing.TestTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.io.FileIO;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Checks a table in a loop while two writers change it. -Dsoak.checks sets the length. */
+@Tag("server")
+class SoakTest {
+  private static final int CHECKS = Integer.getInteger("soak.checks", 40);
+
+  /** No minimum age: only the second look at the pointer keeps committed files off the list. */
+  private static final ScanOptions OPTIONS = ScanOptions.DEFAULTS.withOrphanMinAge(Duration.ZERO);
+
+  private record Tally(int unknown, int withheld) {}
+
+  @Test
+  void neverCriesWolfOnLocalDisk(@TempDir Path folder) throws Exception {
+    try (TestLake lake = TestPostgres.shared().newLake(folder)) {
+      Tally tally = soak("local disk", lake, TestPostgres.READER);
+      assertThat(tally.unknown()).isLessThanOrEqualTo(CHECKS / 20);
+      assertThat(tally.withheld()).isLessThanOrEqualTo(CHECKS / 20);
+    }
+  }
+
+  @Test
+  void isRightOrUnknownWhenS3Misbehaves() throws Exception {
+    TestS3 s3 = TestS3.seaweed();
+    try (TestLake lake = s3.newLake(TestPostgres.shared());
+        FaultProxy proxy = new FaultProxy(s3.endpoint())) {
+      Map<String, String> reader = new HashMap<>(proxy.route(s3.reader()));
+      reader.putAll(TestPostgres.READER);
+      proxy.inject(7, 0.03);
+      Tally tally = soak("S3 with faults", lake, reader);
+      assertThat(proxy.injected()).isPositive();
+      assertThat(tally.unknown()).isLessThan(CHECKS);
+      assertThat(proxy.requests().keySet()).isSubsetOf("GET", "HEAD");
+    }
+  }
+
+  private static Tally soak(String title, TestLake lake, Map<String, String> reader)
+      throws Exception {
+    TestTable table =
+        lake.create(
+            "db.busy",
+            "write.format.default",
+            "avro",
+            "commit.retry.min-wait-ms",
+            "1",
+            "commit.retry.max-wait-ms",
+            "5",
+            "write.metadata.delete-after-commit.enabled",
+            "true",
+            "write.metadata.previous-versions-max",
+            "5");
+    String anchor = table.append(1, 5).location();
+    int unknown = 0;
+    int withheld = 0;
+    try (Lakehouse lakehouse =
+            Lakehouse.open(
+                List.of(CatalogSettings.ofUri(lake.uri(), reader)), LocationMap.IDENTITY);
+        BusyWriter one = new BusyWriter(lake.load("db.busy"), 1);
+        BusyWriter two = new BusyWriter(lake.load("db.busy"), 2)) {
+      for (int check = 0; check < CHECKS; check++) {
+        Set<String> committed = new HashSet<>(one.live());
+        committed.addAll(two.live());
+        TableReport report = lakehouse.check(OPTIONS).tables().get(0);
+        committed.removeIf(file -> !one.live().contains(file) && !two.live().contains(file));
+        committed.add(anchor);
+        assertThat(report.findings())
+            .as("check %d", check)
+            .allMatch(finding -> finding.severity() == Severity.INFO);
+        assertThat(report.findings())
+            .extracting(Finding::path)
+            .doesNotContainAnyElementsOf(committed);
+        unknown += report.isComplete() ? 0 : 1;
+        withheld += report.orphans().status() == Orphans.Status.WITHHELD ? 1 : 0;
+        if (check == CHECKS / 2) {
+          findsARemovedFile(lakehouse, table.iceberg().io(), anchor);
+        }
+      }
+      System.out.printf(
+          "Soak on %s: %d checks beside %d commits, %d unknown, %d withheld%n",
+          title, CHECKS, one.commits() + two.commits(), unknown, withheld);
+      assertThat(one.commits() + two.commits()).isPositive();
+    }
+    return new Tally(unknown, withheld);
+  }
+
+  /** The first check that is complete must name it. */
+  private static void findsARemovedFile(Lakehouse lakehouse, FileIO io, String file)
+      throws IOException {
+    byte[] bytes;
+    try (InputStream in = io.newInputFile(file).newStream()) {
+      bytes = in.readAllBytes();
+    }
+    io.deleteFile(file);
+    TableReport report = lakehouse.check(OPTIONS).tables().get(0);
+    for (int again = 0; again < 20 && !report.isComplete(); again++) {
+      report = lakehouse.check(OPTIONS).tables().get(0);
+    }
+    assertThat(report.findings())
+        .filteredOn(finding -> finding.type() == FindingType.MISSING_DATA_FILE)
+        .extracting(Finding::path)
+        .containsExactly(file);
+    try (OutputStream out = io.newOutputFile(file).create()) {
+      out.write(bytes);
+    }
+  }
+}
