@@ -20,19 +20,26 @@ final class BusyWriter implements AutoCloseable {
 
   private final TestTable table;
   private final Random random;
+  private final boolean expires;
   private final List<DataFile> own = new ArrayList<>();
   private final Set<String> live = ConcurrentHashMap.newKeySet();
   private final AtomicLong commits = new AtomicLong();
   private final FutureTask<Void> task = new FutureTask<>(this::work, null);
   private volatile boolean closed;
 
-  BusyWriter(TestTable table, long seed) {
+  /** Only one writer of a table may expire: Iceberg fails when two expiries race. */
+  BusyWriter(TestTable table, long seed, boolean expires) {
+    this.expires = expires;
     this.table = table;
     this.random = new Random(seed);
     new Thread(task, "busy-writer").start();
   }
 
-  long commits() {
+  /** Throws what stopped the writer, so that nobody waits for it for ever. */
+  long commits() throws Exception {
+    if (task.isDone()) {
+      task.get();
+    }
     return commits.get();
   }
 
@@ -60,7 +67,7 @@ final class BusyWriter implements AutoCloseable {
   }
 
   private void step() {
-    int choice = own.size() < 3 ? 0 : random.nextInt(own.size() > MOST_FILES ? 3 : 0, 8);
+    int choice = own.size() < 3 ? 0 : random.nextInt(own.size() > MOST_FILES ? 3 : 0, expires ? 8 : 6);
     switch (choice) {
       case 3 -> table.iceberg().newDelete().deleteFile(take()).commit();
       case 4 -> {

@@ -33,19 +33,19 @@ import org.junit.jupiter.api.io.TempDir;
 /** Checks a table in a loop while two writers change it. -Dsoak.checks sets the length. */
 @Tag("server")
 class SoakTest {
-  private static final int CHECKS = Integer.getInteger("soak.checks", 40);
+  private static final int CHECKS = Integer.getInteger("soak.checks", 30);
 
   /** No minimum age: only the second look at the pointer keeps committed files off the list. */
   private static final ScanOptions OPTIONS = ScanOptions.DEFAULTS.withOrphanMinAge(Duration.ZERO);
 
-  private record Tally(int unknown, int withheld) {}
+  private record Tally(int checks, int unknown, int withheld) {}
 
   @Test
   void neverCriesWolfOnLocalDisk(@TempDir Path folder) throws Exception {
     try (TestLake lake = TestPostgres.shared().newLake(folder)) {
       Tally tally = soak("local disk", lake, TestPostgres.READER);
-      assertThat(tally.unknown()).isLessThanOrEqualTo(CHECKS / 20);
-      assertThat(tally.withheld()).isLessThanOrEqualTo(CHECKS / 20);
+      assertThat(tally.unknown()).isLessThanOrEqualTo(tally.checks() / 20);
+      assertThat(tally.withheld()).isLessThanOrEqualTo(tally.checks() / 20);
     }
   }
 
@@ -59,7 +59,7 @@ class SoakTest {
       proxy.inject(7, 0.03);
       Tally tally = soak("S3 with faults", lake, reader);
       assertThat(proxy.injected()).isPositive();
-      assertThat(tally.unknown()).isLessThan(CHECKS);
+      assertThat(tally.unknown()).isLessThan(tally.checks());
       assertThat(proxy.requests().keySet()).isSubsetOf("GET", "HEAD");
     }
   }
@@ -80,14 +80,16 @@ class SoakTest {
             "write.metadata.previous-versions-max",
             "5");
     String anchor = table.append(1, 5).location();
+    int check = 0;
     int unknown = 0;
     int withheld = 0;
     try (Lakehouse lakehouse =
             Lakehouse.open(
                 List.of(CatalogSettings.ofUri(lake.uri(), reader)), LocationMap.IDENTITY);
-        BusyWriter one = new BusyWriter(lake.load("db.busy"), 1);
-        BusyWriter two = new BusyWriter(lake.load("db.busy"), 2)) {
-      for (int check = 0; check < CHECKS; check++) {
+        BusyWriter one = new BusyWriter(lake.load("db.busy"), 1, true);
+        BusyWriter two = new BusyWriter(lake.load("db.busy"), 2, false)) {
+      // Checks outrun commits on a disk, so both must reach the mark.
+      for (; check < CHECKS || one.commits() + two.commits() < CHECKS; check++) {
         Set<String> committed = new HashSet<>(one.live());
         committed.addAll(two.live());
         TableReport report = lakehouse.check(OPTIONS).tables().get(0);
@@ -107,10 +109,9 @@ class SoakTest {
       }
       System.out.printf(
           "Soak on %s: %d checks beside %d commits, %d unknown, %d withheld%n",
-          title, CHECKS, one.commits() + two.commits(), unknown, withheld);
-      assertThat(one.commits() + two.commits()).isPositive();
+          title, check, one.commits() + two.commits(), unknown, withheld);
     }
-    return new Tally(unknown, withheld);
+    return new Tally(check, unknown, withheld);
   }
 
   /** The first check that is complete must name it. */
