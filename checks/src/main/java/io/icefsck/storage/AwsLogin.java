@@ -12,7 +12,11 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.regions.providers.AwsRegionProvider;
+import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
+import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.StsClientBuilder;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
@@ -99,9 +103,14 @@ public final class AwsLogin implements AwsCredentialsProvider {
   private static Optional<Region> findRegion(Settings settings, String service) {
     String own = service.equals("rest") ? "rest.signing-region" : service + ".region";
     Optional<String> named = settings.text(own, "client.region", "client.assume-role.region");
+    // Another store has no use for an EC2 instance's region, and asking for it takes seconds.
+    AwsRegionProvider environment =
+        settings.text(service + ".endpoint").isPresent()
+            ? new AwsRegionProviderChain(
+                new SystemSettingsRegionProvider(), new AwsProfileRegionProvider())
+            : new DefaultAwsRegionProviderChain();
     try {
-      return Optional.of(
-          named.map(Region::of).orElseGet(() -> new DefaultAwsRegionProviderChain().getRegion()));
+      return Optional.of(named.map(Region::of).orElseGet(environment::getRegion));
     } catch (SdkClientException e) {
       return Optional.empty();
     }

@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeSet;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -62,7 +65,15 @@ final class S3Listing {
     guarded(() -> walk(prefix, width, threads));
     // Also after a failure, so that the sink is never called once this has returned.
     for (CompletableFuture<Void> part = parts.poll(); part != null; part = parts.poll()) {
-      part.join();
+      try {
+        part.get();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        failure.compareAndSet(null, new CancellationException("The listing was interrupted."));
+        part.join();
+      } catch (ExecutionException e) {
+        failure.compareAndSet(null, new CompletionException(e.getCause()));
+      }
     }
     RuntimeException first = failure.get();
     if (first != null) {

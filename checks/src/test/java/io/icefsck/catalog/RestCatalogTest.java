@@ -12,6 +12,8 @@ import io.icefsck.testing.FaultProxy;
 import io.icefsck.testing.FaultProxy.Fault;
 import io.icefsck.testing.TestLake;
 import io.icefsck.testing.TestS3;
+import io.icefsck.storage.Settings;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -199,6 +201,36 @@ class RestCatalogTest {
     assertThat(signatures)
         .isNotEmpty()
         .allMatch(text -> text.matches("AWS4-HMAC-SHA256 Credential=KEY/\\d+/eu-west-1/glue/.*"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"reader-secret, 200", "wrong, 403"})
+  void aServerThatVerifiesSignaturesTakesOurs(String secret, int status) {
+    Settings properties =
+        new Settings(
+            Map.of(
+                "rest.signing-name", "s3",
+                "rest.signing-region", "us-east-1",
+                "rest.access-key-id", "reader",
+                "rest.secret-access-key", secret));
+    URI uri = URI.create(TestS3.seaweed().endpoint() + "/lake?prefix=a%1Fb%20c&marker=");
+    var request = RestClient.request(uri, new RestSigner(properties).sign(uri)).build();
+
+    assertThat(new RestTransport(properties).send(request).status()).isEqualTo(status);
+  }
+
+  @Test
+  void sendsABasicLogin() {
+    server.gate =
+        request ->
+            request.getHeader("Authorization").equals("Basic bWU6cHc=") ? null : new Reply(401, "");
+    Map<String, String> properties =
+        Map.of(
+            "rest.auth.type", "basic",
+            "rest.auth.basic.username", "me",
+            "rest.auth.basic.password", "pw");
+
+    assertThat(open(properties).tables()).containsExactly(ORDERS);
   }
 
   @Test
