@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class FactsCollector {
   private static final int MAX_FINDINGS_OF_A_TYPE = 100;
   private static final int MAX_FOREIGN_FOLDERS = 32;
+  private static final String HDFS = "hdfs://";
 
   private final PinnedTable table;
   private final List<PinnedTable.Root> roots;
@@ -90,6 +91,7 @@ final class FactsCollector {
           new Delete(
               entry.position,
               target == null ? null : FileKey.of(table.resolve(target)),
+              bareKey(target),
               target == null ? 0 : EntryColumns.spellingOf(target),
               entry.contentOffset,
               entry.fileSequenceNumber != entry.sequenceNumber));
@@ -100,6 +102,11 @@ final class FactsCollector {
       rowsWithoutIds += Math.max(0, entry.recordCount);
     }
     noteIfForeign(file);
+  }
+
+  private @Nullable FileKey bareKey(@Nullable String path) {
+    int start = path != null && path.startsWith(HDFS) ? path.indexOf('/', HDFS.length()) : -1;
+    return path == null || start < 0 ? null : FileKey.of(table.resolve(path.substring(start)));
   }
 
   private void widenRanges(Partition partition) {

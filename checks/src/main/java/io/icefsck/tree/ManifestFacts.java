@@ -43,6 +43,7 @@ public record ManifestFacts(
    * A live delete entry.
    *
    * @param target the one data file that it is for, if the entry says
+   * @param bareTarget the same without the address of its HDFS cluster, if it has one
    * @param targetSpelling see {@link EntryColumns#spellingOf}
    * @param offset where a deletion vector starts in its file
    * @param rewritten whether a later commit wrote it in place of older deletes
@@ -50,6 +51,7 @@ public record ManifestFacts(
   public record Delete(
       int position,
       @Nullable FileKey target,
+      @Nullable FileKey bareTarget,
       short targetSpelling,
       long offset,
       boolean rewritten) {}

@@ -26,7 +26,7 @@ public final class DeleteTargets {
 
   /** False proves that the delete masks nothing; true proves nothing. */
   public boolean existFor(LiveDelete delete) {
-    FileKey target = delete.facts().target();
+    FileKey target = delete.target();
     if (target != null) {
       return tree.files().liveEntryIn(tree.files().find(target), snapshot) != FileIndex.NONE;
     }

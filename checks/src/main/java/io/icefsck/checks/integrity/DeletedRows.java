@@ -26,7 +26,7 @@ final class DeletedRows {
       } else if (delete.isEquality()) {
         equalityReachByPartition.merge(
             delete.partitionKey(), delete.newestDataReached(), Math::max);
-      } else if (delete.facts().target() == null) {
+      } else if (delete.target() == null) {
         positionsByPartition
             .computeIfAbsent(delete.partitionKey(), key -> new ArrayList<>())
             .add(delete);

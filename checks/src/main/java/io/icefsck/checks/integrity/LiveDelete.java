@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A live entry of a delete manifest.
@@ -36,12 +37,21 @@ public record LiveDelete(FileIndex files, int entry, Delete facts) {
   static Map<FileKey, List<LiveDelete>> byTarget(List<LiveDelete> deletes) {
     Map<FileKey, List<LiveDelete>> byTarget = new LinkedHashMap<>();
     for (LiveDelete delete : deletes) {
-      FileKey target = delete.facts.target();
+      FileKey target = delete.target();
       if (target != null) {
         byTarget.computeIfAbsent(target, key -> new ArrayList<>(1)).add(delete);
       }
     }
     return byTarget;
+  }
+
+  /**
+   * The one data file that it is for, if its entry says. Entries may leave out a cluster's name.
+   */
+  @Nullable FileKey target() {
+    FileKey named = facts.target();
+    FileKey bare = facts.bareTarget();
+    return named != null && bare != null && files.find(named) == FileIndex.NONE ? bare : named;
   }
 
   public long rows() {

@@ -113,7 +113,7 @@ final class SilentDrops {
             ? Set.of()
             : LiveDelete.byTarget(LiveDelete.in(files, commit.added())).keySet();
     for (LiveDelete delete : LiveDelete.in(files, commit.dropped())) {
-      FileKey target = delete.facts().target();
+      FileKey target = delete.target();
       if (!targets.existFor(delete) || (target != null && renewed.contains(target))) {
         lost.remove(delete.entry());
       }

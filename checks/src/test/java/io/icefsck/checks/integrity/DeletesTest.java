@@ -20,6 +20,8 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeletesTest extends LakeTestBase {
   @Test
@@ -78,14 +80,15 @@ class DeletesTest extends LakeTestBase {
         .returns(deletes.location(), Finding::path);
   }
 
-  @Test
-  void findsADeleteThatSpellsThePathOtherwiseUntilItIsRunAgain() {
+  @ParameterizedTest
+  @ValueSource(strings = {"file:", "hdfs://cluster:8020"})
+  void findsADeleteThatSpellsThePathOtherwiseUntilItIsRunAgain(String prefix) {
     TestTable table = table(2);
     DataFile file = table.append(1, 3);
     table.deletePositions(
         DataFiles.builder(table.iceberg().spec())
             .copy(file)
-            .withPath("file:" + file.location())
+            .withPath(prefix + file.location())
             .build(),
         0);
     assertThat(table.read()).hasSize(3);
