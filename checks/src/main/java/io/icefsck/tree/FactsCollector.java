@@ -76,10 +76,10 @@ final class FactsCollector {
     files[entry.statusCode]++;
     rows[entry.statusCode] += entry.recordCount;
     sums[entry.statusCode] += key.low();
-    maxSequence = Math.max(maxSequence, Math.max(entry.sequenceNumber, entry.fileSequenceNumber));
     if (!entry.isLive()) {
       return;
     }
+    maxSequence = Math.max(maxSequence, Math.max(entry.sequenceNumber, entry.fileSequenceNumber));
     minLiveSequence = Math.min(minLiveSequence, entry.sequenceNumber);
     if (!entry.partition.equals(lastPartition)) {
       lastPartition = entry.partition;

@@ -52,6 +52,9 @@ public final class Partition {
   @SuppressWarnings("unchecked") // The value fits the transform's result type.
   public static String show(Spec.Field field, @Nullable Object value) {
     Type source = field.sourceType();
+    if (field.transform().isIdentity()) {
+      return Values.show(source, value);
+    }
     return source != null && Values.fits(field.type(), value)
         ? ((Transform<?, Object>) field.transform()).toHumanString(source, value)
         : String.valueOf(value);

@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.UUID;
 import org.apache.iceberg.transforms.Transforms;
@@ -90,9 +91,13 @@ public final class Values {
 
   /** As a person would write it: a date for days, and so on. */
   public static String show(@Nullable Type type, @Nullable Object value) {
-    return type != null && fits(type, value)
-        ? Transforms.identity().toHumanString(type, value)
-        : String.valueOf(value);
+    try {
+      return type != null && fits(type, value)
+          ? Transforms.identity().toHumanString(type, value)
+          : String.valueOf(value);
+    } catch (DateTimeException outOfRange) {
+      return String.valueOf(value);
+    }
   }
 
   private static @Nullable Object fromBytes(Type type, byte[] bytes) {

@@ -45,7 +45,14 @@ public final class Blame {
     RoaringBitmap after = history.descendants(commit.snapshot());
     Set<RoaringBitmap> returns = new HashSet<>();
     for (int entry : droppedEntries) {
-      returns.add(RoaringBitmap.and(after, files.snapshots(files.fileOf(entry))));
+      RoaringBitmap holders = new RoaringBitmap();
+      // An entry that deletes the file counts too: only a commit that had it can have written that.
+      for (int other = files.fileOf(entry); other != FileIndex.NONE; other = files.next(other)) {
+        if (!files.manifest(other).isIn(commit.snapshot())) {
+          holders.or(files.manifest(other).snapshots());
+        }
+      }
+      returns.add(RoaringBitmap.and(after, holders));
     }
     RoaringBitmap hurt = new RoaringBitmap();
     for (RoaringBitmap holders : returns) {

@@ -1,16 +1,23 @@
 package io.icefsck.checks.integrity;
 
+import io.icefsck.tree.Content;
+import io.icefsck.tree.EntryColumns;
 import io.icefsck.tree.FileIndex;
 import io.icefsck.tree.FileKey;
+import io.icefsck.tree.Manifest;
+import io.icefsck.tree.Snapshot;
 import io.icefsck.tree.TableTree;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The fewest and the most rows that some deletes can mask, going by their entries alone. */
 final class DeletedRows {
+  private final TableTree tree;
   private final FileIndex files;
   private final Map<FileKey, List<LiveDelete>> byTarget;
   private final Map<Integer, List<LiveDelete>> positionsByPartition = new HashMap<>();
@@ -18,6 +25,7 @@ final class DeletedRows {
   private long globalEqualityReach = Long.MIN_VALUE;
 
   DeletedRows(TableTree tree, List<LiveDelete> deletes) {
+    this.tree = tree;
     files = tree.files();
     byTarget = LiveDelete.byTarget(deletes);
     for (LiveDelete delete : deletes) {
@@ -34,7 +42,7 @@ final class DeletedRows {
     }
   }
 
-  /** Only a delete that names its data file surely masks a row, and two may mask the same. */
+  /** By the deletes that name their data file. Two of them may mask the same rows. */
   long atLeast(RoaringBitmap data) {
     long total = 0;
     for (int entry : data) {
@@ -49,10 +57,26 @@ final class DeletedRows {
     return total;
   }
 
+  /**
+   * By the largest position delete that names no one file, if these are all the files that it can
+   * be for. That takes a pass over a snapshot, so the answer is 0 unless it exceeds {@code floor}.
+   */
+  long sharedAtLeast(RoaringBitmap data, long floor) {
+    return oldestByPartition(data).entrySet().stream()
+        .flatMap(
+            oldest ->
+                sharedIn(oldest.getKey()).stream()
+                    .filter(delete -> oldest.getValue() < delete.sequenceNumber()))
+        .filter(delete -> !delete.facts().rewritten() && delete.rows() > floor)
+        .max(Comparator.comparingLong(LiveDelete::rows))
+        .filter(delete -> isOnlyFor(data, delete))
+        .map(LiveDelete::rows)
+        .orElse(0L);
+  }
+
   long atMost(RoaringBitmap data) {
     long total = 0;
     long exposedToShared = 0;
-    Map<Integer, Long> oldestByPartition = new HashMap<>();
     for (int entry : data) {
       long rows = files.recordCount(entry);
       long named = naming(entry).stream().mapToLong(LiveDelete::rows).sum();
@@ -60,16 +84,51 @@ final class DeletedRows {
       total += masked;
       if (positionsByPartition.containsKey(files.partitionKey(entry))) {
         exposedToShared += rows - masked;
-        oldestByPartition.merge(files.partitionKey(entry), files.sequenceNumber(entry), Math::min);
       }
     }
     long shared = 0;
-    for (var oldest : oldestByPartition.entrySet()) {
-      for (LiveDelete delete : positionsByPartition.getOrDefault(oldest.getKey(), List.of())) {
+    for (var oldest : oldestByPartition(data).entrySet()) {
+      for (LiveDelete delete : sharedIn(oldest.getKey())) {
         shared += oldest.getValue() <= delete.sequenceNumber() ? delete.rows() : 0;
       }
     }
     return total + Math.min(shared, exposedToShared);
+  }
+
+  /** Whether its partition held no other data when the delete was committed. */
+  private boolean isOnlyFor(RoaringBitmap data, LiveDelete delete) {
+    Snapshot commit =
+        tree.history().snapshots().stream()
+            .filter(snapshot -> snapshot.sequenceNumber() == delete.sequenceNumber())
+            .findAny()
+            .orElse(null);
+    if (commit == null || !tree.isWhole(commit)) {
+      return false;
+    }
+    for (Manifest manifest : tree.manifests(commit)) {
+      EntryColumns entries = Objects.requireNonNull(manifest.facts()).entries();
+      for (int i = 0; i < entries.count(); i++) {
+        if (entries.partitionKey(i) == delete.partitionKey()
+            && entries.isLive(i)
+            && entries.content(i) == Content.DATA
+            && files.liveEntry(files.find(entries.key(i)), data::contains) == FileIndex.NONE) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private Map<Integer, Long> oldestByPartition(RoaringBitmap data) {
+    Map<Integer, Long> oldest = new HashMap<>();
+    for (int entry : data) {
+      oldest.merge(files.partitionKey(entry), files.sequenceNumber(entry), Math::min);
+    }
+    return oldest;
+  }
+
+  private List<LiveDelete> sharedIn(int partitionKey) {
+    return positionsByPartition.getOrDefault(partitionKey, List.of());
   }
 
   private List<LiveDelete> naming(int data) {

@@ -74,7 +74,7 @@ public record LiveDelete(FileIndex files, int entry, Delete facts) {
     return files.isDeletionVector(entry);
   }
 
-  boolean isEquality() {
+  public boolean isEquality() {
     return files.content(entry) == Content.EQUALITY_DELETES;
   }
 

@@ -13,9 +13,11 @@ import io.icefsck.tree.FileKey;
 import io.icefsck.tree.History;
 import io.icefsck.tree.Manifest;
 import io.icefsck.tree.TableTree;
+import io.icefsck.tree.Totals;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.ToLongFunction;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Did a {@code replace}, which must not change the table's rows, change their number? */
@@ -25,6 +27,8 @@ public final class RewriteCheck implements CommitCheck {
     if (!"replace".equals(commit.snapshot().operation())
         || liveKeys(commit.dropped()) == liveKeys(commit.added())
         || SilentDrops.hasCutManifest(commit)
+        || parentLacksFiles(commit, "total-data-files", Totals::dataFiles)
+        || parentLacksFiles(commit, "total-delete-files", Totals::deleteFiles)
         || !SilentDrops.of(commit).isEmpty()) {
       return;
     }
@@ -41,7 +45,8 @@ public final class RewriteCheck implements CommitCheck {
     long read = SilentDrops.rows(files, inputs);
     long written = SilentDrops.rows(files, outputs);
     long fewestLeft = read - before.atMost(inputs);
-    long mostLeft = read - before.atLeast(inputs);
+    long mostLeft =
+        read - Math.max(before.atLeast(inputs), before.sharedAtLeast(inputs, read - written));
     long lost = fewestLeft - (written - added.atLeast(outputs));
     long revived =
         Math.max(0, written - added.atMost(outputs) - mostLeft) + unmasked(commit, before);
@@ -77,6 +82,16 @@ public final class RewriteCheck implements CommitCheck {
             .with("parent_snapshot_id", Long.toString(commit.parent().id()))
             .with("records_read", read)
             .with("records_written", written));
+  }
+
+  /** A parent whose list has been cut since would make a sound rewrite look wrong. */
+  private static boolean parentLacksFiles(Commit commit, String key, ToLongFunction<Totals> held) {
+    Long before = commit.parent().summaryNumber(key);
+    Long after = commit.snapshot().summaryNumber(key);
+    return before != null
+        && after != null
+        && before - held.applyAsLong(commit.tree().totals(commit.parent()))
+            > Math.max(0, after - held.applyAsLong(commit.tree().totals(commit.snapshot())));
   }
 
   /** The rows that came back in files which the rewrite kept, because their deletes went. */

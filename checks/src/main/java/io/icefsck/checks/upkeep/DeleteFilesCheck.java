@@ -23,12 +23,14 @@ public final class DeleteFilesCheck implements TableCheck {
     }
     DeleteTargets targets = new DeleteTargets(tree, head);
     long dangling = 0;
+    boolean positionsDangle = false;
     long deletes = 0;
     for (LiveDelete delete : LiveDelete.in(tree.files(), tree.manifests(head))) {
       if (targets.existFor(delete)) {
         deletes += Math.max(0, delete.rows());
       } else {
         dangling++;
+        positionsDangle |= !delete.isEquality();
       }
     }
     Totals totals = tree.totals(head);
@@ -52,7 +54,13 @@ public final class DeleteFilesCheck implements TableCheck {
       findings.add(
           Finding.of(FindingType.DANGLING_DELETE_FILE, message)
               .with("files", dangling)
-              .advising(rewriteWith(table, "'remove-dangling-deletes', 'true'")));
+              .advising(
+                  positionsDangle
+                      ? Maintenance.run(
+                          table,
+                          "rewrite_position_delete_files",
+                          "options => map('rewrite-all', 'true')")
+                      : rewriteWith(table, "'remove-dangling-deletes', 'true'")));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.icefsck.checks.integrity;
 
+import static io.icefsck.finding.FindingType.LOST_COMMIT;
 import static io.icefsck.finding.FindingType.REWRITE_LOST_ROWS;
 import static io.icefsck.finding.FindingType.REWRITE_REVIVED_ROWS;
 import static io.icefsck.finding.Severity.ERROR;
@@ -59,6 +60,33 @@ class RewriteTest extends LakeTestBase {
 
     assertThat(assertOnly(table, REWRITE_REVIVED_ROWS, ERROR).evidence())
         .containsEntry("records", 2L);
+  }
+
+  @Test
+  void holdsADeleteForSeveralFilesAgainstARewriteOfAllOfThem() {
+    TestTable table = table(2);
+    List<DataFile> files = List.of(table.append(1, 3), table.append(4, 6));
+    table.deletePositions(files.get(0), 0, 1);
+    editFile(table, deleteManifest(table), file -> file.put("lower_bounds", null));
+    long deleted = table.head();
+    table = reloaded(table);
+    table.rewrite(List.of(files.get(1)), table.orders(4, 6));
+    assertQuiet(table);
+
+    rollBack(table, deleted);
+    table.rewrite(files, table.orders(1, 6));
+    assertThat(assertOnly(table, REWRITE_REVIVED_ROWS, ERROR).message()).contains("in place of 4");
+  }
+
+  @Test
+  void doesNotBlameARewriteForItsParentsCutList() {
+    TestTable table = table(2);
+    List<DataFile> files = List.of(table.append(1, 3), table.append(4, 6));
+    String parentsList = table.manifestList();
+    table.rewrite(files, table.orders(1, 6));
+    Damage.editAvro(parentsList, listed -> listed.remove(1));
+
+    assertOnly(table, LOST_COMMIT, WARNING);
   }
 
   @Test

@@ -70,6 +70,7 @@ class StatisticsTest extends LakeTestBase {
     "'decimal(9,2)', 0080, 7f, true",
     "'decimal(9,2)', 01, ff, true",
     "string, efbfbd, f09f9880, false",
+    "time, ffffffffffffff7f, 0000000000000000, true",
     "string, c3a9, 7a, true",
     "uuid, 80000000000000000000000000000000, 70000000000000000000000000000000, false"
   })
