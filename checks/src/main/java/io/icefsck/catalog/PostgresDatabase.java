@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A PostgreSQL database, on one read-only connection that is opened again when it drops. */
 final class PostgresDatabase implements Database {
   private static final String HOST = "([\\w.-]*|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?";
+  private static final Pattern PORT = Pattern.compile(":(\\d{1,5})[,/]");
   private static final Pattern URL =
       Pattern.compile(PostgresUri.SCHEME + "(//" + HOST + "(," + HOST + ")*/|(?=.))[^/:;&=@]*");
 
@@ -24,7 +25,12 @@ final class PostgresDatabase implements Database {
 
   PostgresDatabase(PostgresUri uri, Settings properties) {
     url = uri.url();
-    if (!URL.matcher(url).matches()) {
+    boolean badPort =
+        PORT.matcher(url)
+            .results()
+            .map(port -> Integer.parseInt(port.group(1)))
+            .anyMatch(port -> port < 1 || port > 0xffff);
+    if (badPort || !URL.matcher(url).matches()) {
       throw new SetupException(
           "The catalog URI is not of the form jdbc:postgresql://HOST:PORT/DATABASE.");
     }
@@ -77,7 +83,7 @@ final class PostgresDatabase implements Database {
     if (open == null) {
       open = new org.postgresql.Driver().connect(url, driver);
       if (open == null) {
-        throw misconfigured("the driver does not take this URI. Check its port.");
+        throw misconfigured("the driver does not take this URI.");
       }
       connection = open;
       open.setReadOnly(true);

@@ -131,6 +131,7 @@ class JdbcCatalogTest {
         "jdbc:mysql://me:hunter2@127.0.0.1/db",
         "thrift://127.0.0.1:9083?password=hunter2",
         "postgresql://me:hunter2/db",
+        "postgresql://me:hunter2@127.0.0.1:99999/db",
         "jdbc:postgresql://127.0.0.1/db;password=hunter2",
         "http://me:hunter2@127.0.0.1",
         "http://127.0.0.1?token=hunter2"

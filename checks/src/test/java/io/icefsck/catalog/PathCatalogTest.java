@@ -60,7 +60,8 @@ class PathCatalogTest {
       throws IOException {
     long time = 0;
     for (String name : files.split(" ", -1)) {
-      write("db/t/metadata/" + expand(name), new byte[0], time += 1_000);
+      time += 1_000;
+      write("db/t/metadata/" + expand(name), new byte[0], time);
     }
     if (hint != null) {
       write("db/t/metadata/version-hint.text", expand(hint).getBytes(StandardCharsets.UTF_8), 0);

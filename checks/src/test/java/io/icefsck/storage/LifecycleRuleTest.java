@@ -13,6 +13,7 @@ import software.amazon.awssdk.services.s3.model.LifecycleRule.Builder;
 import software.amazon.awssdk.services.s3.model.Transition;
 
 /** From S3's form of a rule to what it does to one file of 1,000 bytes. */
+@SuppressWarnings("BadImport") // The SDK's LifecycleRule shares its name with ours.
 class LifecycleRuleTest {
   private static final Instant WRITTEN = Instant.parse("2026-01-15T10:30:00Z");
   private static final StoredFile FILE =

@@ -11,6 +11,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.icefsck.storage.StorageException.Kind;
 import io.icefsck.testing.TestS3;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -133,7 +134,7 @@ class S3OddServersTest {
   }
 
   private void serve(HttpHandler handler) throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
