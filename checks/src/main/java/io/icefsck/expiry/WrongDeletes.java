@@ -40,7 +40,7 @@ public final class WrongDeletes {
     if (isIncremental(forecast)) {
       tree.manifests().forEach(search::findRemovedButLive);
     }
-    cleanup.manifests().forEach(search::findOtherSpellings);
+    cleanup.manifests().forEach(going -> search.findOtherSpellings(going, cleanup.files()));
     return List.copyOf(search.victims.values());
   }
 
@@ -74,7 +74,7 @@ public final class WrongDeletes {
         });
   }
 
-  private void findOtherSpellings(Manifest going) {
+  private void findOtherSpellings(Manifest going, RoaringBitmap unneeded) {
     FileIndex files = tree.files();
     Snapshot last = tree.history().snapshots().get(going.snapshots().last());
     Cleanup.forEachEntry(
@@ -83,6 +83,7 @@ public final class WrongDeletes {
         entry -> {
           short spelling = files.spelling(entry);
           if (files.isLive(entry)
+              && !unneeded.contains(files.fileOf(entry))
               && keptEntry(entry, other -> files.spelling(other) == spelling) == FileIndex.NONE) {
             int live = keptEntry(entry, other -> true);
             if (live != FileIndex.NONE) {

@@ -76,12 +76,13 @@ public record ExpiryReport(TableReport check, @Nullable DryRun run, @Nullable Dr
     Instant planned = Instant.ofEpochMilli(policy.cutoff(run.forecast().runMillis()));
     Instant cutoff = Gate.safestCutoff(planned, check.findings());
     TableName name = check.name();
+    String table = Sql.identifier(name.catalog()) + "." + Sql.table(name.namespace(), name.name());
     return cutoff == null
         ? null
         : Sql.call(
             name.catalog(),
             "expire_snapshots",
-            "table => " + Sql.string(Sql.table(name.namespace(), name.name())),
+            "table => " + Sql.string(table),
             "older_than => TIMESTAMP " + Sql.string(cutoff.toString()),
             "retain_last => " + Math.max(1, policy.keep()));
   }

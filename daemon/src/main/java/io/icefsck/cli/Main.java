@@ -58,6 +58,7 @@ public final class Main {
     commands.put("explain", ExplainCommand::new);
     commands.put("demo", DemoCommand::new);
     commands.put("expiry", ExpiryCommand::new);
+    commands.put("plan", PlanCommand::new);
     return commands;
   }
 

@@ -1,0 +1,56 @@
+package io.icefsck.repair;
+
+import io.icefsck.catalog.Catalog;
+import io.icefsck.catalog.TableName;
+import io.icefsck.checks.TableCheck;
+import io.icefsck.checks.TableView;
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
+import io.icefsck.finding.Findings;
+import io.icefsck.report.TableReport;
+import io.icefsck.scan.Pass;
+import io.icefsck.settings.ScanOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the scan learned of one table.
+ *
+ * @param report with no list of findings cut
+ * @param view null if the table could not be walked
+ * @param damaged the snapshots that fail, or give wrong rows
+ */
+record Diagnosis(TableReport report, Catalog catalog, @Nullable TableView view, Set<Long> damaged) {
+
+  /** Empty if the table has been dropped. */
+  static Optional<Diagnosis> of(Pass pass, TableName table, ScanOptions options) {
+    var watcher =
+        new TableCheck() {
+          @Nullable TableView view;
+          Set<Long> damaged = Set.of();
+
+          @Override
+          public void run(TableView judged, Findings findings) {
+            view = judged;
+            damaged = findings.damagedSnapshots();
+          }
+        };
+    return pass.watchedBy(watcher)
+        .check(table, options.withMaxFindings(Integer.MAX_VALUE))
+        .map(
+            report ->
+                new Diagnosis(report, pass.roster().catalog(table), watcher.view, watcher.damaged));
+  }
+
+  TableName name() {
+    return report.name();
+  }
+
+  Stream<Finding> findings(FindingType... types) {
+    List<FindingType> wanted = List.of(types);
+    return report.findings().stream().filter(finding -> wanted.contains(finding.type()));
+  }
+}

@@ -1,0 +1,162 @@
+package io.icefsck.repair;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.checks.TableView;
+import io.icefsck.expiry.WayBack;
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
+import io.icefsck.finding.Reach;
+import io.icefsck.finding.Severity;
+import io.icefsck.repair.Plan.Assessment;
+import io.icefsck.repair.Step.Kind;
+import io.icefsck.scan.Pass;
+import io.icefsck.settings.ScanOptions;
+import io.icefsck.tree.Ref;
+import io.icefsck.tree.Snapshot;
+import io.icefsck.tree.TableTree;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns findings into recovery steps. It runs none of them. */
+public final class Planner {
+  private static final Comparator<Step> LEAST_LOSS_FIRST =
+      Comparator.comparing(
+              (Step step) -> Objects.requireNonNullElse(step.rowsLost(), Long.MAX_VALUE))
+          .thenComparing(Step::kind);
+
+  private final Engine engine;
+  private final Restores restores = new Restores();
+  private final List<Step> repairs = new ArrayList<>();
+  private final List<TableName> lockable = new ArrayList<>();
+  private final List<Assessment> assessments = new ArrayList<>();
+
+  public Planner(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Checks one more table, with no list of findings cut, and keeps its steps but not its tree. */
+  public void add(Pass pass, TableName table, ScanOptions options) {
+    Diagnosis.of(pass, table, options).map(this::assess).ifPresent(assessments::add);
+  }
+
+  public Plan plan() {
+    return new Plan(List.copyOf(assessments), steps());
+  }
+
+  private Assessment assess(Diagnosis table) {
+    restores.add(table);
+    List<Step> own = new ArrayList<>(PointerRepair.steps(table, engine));
+    boolean takesCommits = !PointerRepair.isNeeded(table);
+    Set<String> mendable = new HashSet<>();
+    Long lastGood = null;
+    Long atRisk = null;
+    TableView view = table.view();
+    if (view != null) {
+      atRisk = 0L;
+      TableTree tree = view.tree();
+      for (Ref ref : tree.history().refs()) {
+        Snapshot head = tree.history().snapshot(ref.snapshotId());
+        if (head == null || !ref.isBranch()) {
+          continue;
+        }
+        BranchRepair repair = new BranchRepair(table, view, ref, head);
+        if (takesCommits && table.damaged().contains(head.id())) {
+          List<Step> steps = repair.steps(engine);
+          own.addAll(steps);
+          if (!steps.isEmpty()) {
+            mendable.add(ref.name());
+          }
+        }
+        if (ref.name().equals(Reach.MAIN)) {
+          Snapshot good = WayBack.lastGood(tree, ref, table.damaged());
+          lastGood = good == null ? null : good.id();
+          atRisk = repair.recordsAtRisk();
+        }
+      }
+    }
+    own.addAll(byHand(table, mendable));
+    repairs.addAll(own);
+    boolean needsWork =
+        !own.isEmpty() || table.report().findings().stream().anyMatch(Restores::cures);
+    if (needsWork && takesCommits && view != null && view.tree().metadata().gcEnabled()) {
+      lockable.add(table.name());
+    }
+    return new Assessment(table.report(), lastGood, atRisk);
+  }
+
+  /** One step for each kind of error that no commit and no other pointer mends. */
+  private static List<Step> byHand(Diagnosis table, Set<String> mendable) {
+    Map<FindingType, Step> steps = new TreeMap<>();
+    for (Finding finding : table.report().findings()) {
+      List<String> refs = finding.reach().refs();
+      boolean covered =
+          PointerRepair.cures(finding)
+              || finding.evidence().containsKey("restorable_version_id")
+              || (!refs.isEmpty() && mendable.containsAll(refs));
+      if (finding.severity() == Severity.ERROR && !covered) {
+        steps.putIfAbsent(
+            finding.type(),
+            new Step(
+                Kind.BY_HAND,
+                table.name(),
+                "No command mends this %s. %s".formatted(finding.type().id(), wayOut(finding)),
+                "That depends on how it is mended.",
+                null,
+                null));
+      }
+    }
+    return List.copyOf(steps.values());
+  }
+
+  private static String wayOut(Finding finding) {
+    return finding.message()
+        + " "
+        + (finding.reach().affectsReaders()
+            ? "Write the rows again from their source, or move the ref to a snapshot that reads"
+                + " whole."
+            : finding.advice());
+  }
+
+  private List<Step> steps() {
+    List<Step> steps = new ArrayList<>(repairs);
+    steps.addAll(restores.steps());
+    if (steps.isEmpty()) {
+      return List.of();
+    }
+    steps.sort(LEAST_LOSS_FIRST);
+    steps.add(
+        0,
+        Step.lossless(
+            Kind.PAUSE,
+            null,
+            "Pause all writers, snapshot expiry and orphan clean-up: they bury or delete the way"
+                + " back."
+                + (lockable.isEmpty()
+                    ? ""
+                    : " With gc.enabled=false, Spark refuses to expire or clean."),
+            sparkSql(Scripts::lockCleanup)));
+    steps.add(
+        Step.lossless(
+            Kind.RESUME,
+            null,
+            "Run `icefsck check` again. Once it finds no error, unset gc.enabled where you set it,"
+                + " and resume what you paused. Warnings about damaged history stay until those"
+                + " snapshots expire.",
+            sparkSql(Scripts::unlockCleanup)));
+    return steps;
+  }
+
+  private @Nullable Script sparkSql(Function<TableName, String> command) {
+    return lockable.isEmpty()
+        ? null
+        : new Script(Script.Tool.SPARK_SQL, lockable.stream().map(command).toList());
+  }
+}

@@ -1,0 +1,84 @@
+package io.icefsck.repair;
+
+import io.icefsck.catalog.Pointer;
+import io.icefsck.catalog.TableName;
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
+import io.icefsck.repair.Step.Kind;
+import io.icefsck.report.TableReport;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that give a table another metadata file. */
+final class PointerRepair {
+  private PointerRepair() {}
+
+  /** Whether a commit through the table's pointer would fail, or fork its history. */
+  static boolean isNeeded(Diagnosis table) {
+    return table.view() == null
+        || table.findings(FindingType.INVALID_METADATA).findAny().isPresent()
+        || table.report().findings().stream().anyMatch(PointerRepair::cures);
+  }
+
+  static boolean cures(Finding finding) {
+    return target(finding) != null;
+  }
+
+  static List<Step> steps(Diagnosis table, Engine engine) {
+    Finding finding =
+        table.report().findings().stream().filter(PointerRepair::cures).findFirst().orElse(null);
+    String file = finding == null ? null : target(finding);
+    TableReport.State state = table.report().state();
+    if (finding == null || file == null || state == null) {
+      return List.of();
+    }
+    boolean forward = finding.type() == FindingType.STALE_POINTER;
+    String loses =
+        forward
+            ? "Nothing."
+            : "The commits made after that file was written. Their data files stay in storage.";
+    Long rows = forward ? Long.valueOf(0) : null;
+    TableName name = table.name();
+    Script register = Scripts.register(engine, name, file);
+    String afterwards =
+        register.tool() == Script.Tool.TRINO
+            ? " The catalog needs iceberg.register-table-procedure.enabled."
+            : " It becomes %s%s. Then take the old entry out of the catalog in a way that deletes no files, and rename the new one."
+                .formatted(name.table(), Scripts.RECOVERED);
+    List<Step> steps = new ArrayList<>();
+    steps.add(
+        new Step(
+            Kind.REGISTER,
+            name,
+            "Register the newest readable metadata file, " + file + "." + afterwards,
+            loses,
+            rows,
+            register));
+    if (table
+        .catalog()
+        .pointer(name)
+        .filter(p -> p.source() == Pointer.Source.CATALOG)
+        .isPresent()) {
+      steps.add(
+          new Step(
+              Kind.REPOINT,
+              name,
+              "If the catalog is a JDBC database, point the table at "
+                  + file
+                  + ". It keeps its name.",
+              loses,
+              rows,
+              Scripts.repoint(name, state.metadataLocation(), file)));
+    }
+    return steps;
+  }
+
+  private static @Nullable String target(Finding finding) {
+    String key =
+        finding.type() == FindingType.STALE_POINTER
+            ? "newest_metadata"
+            : "newest_readable_metadata";
+    return finding.evidence().get(key) instanceof String file ? file : null;
+  }
+}

@@ -1,0 +1,31 @@
+package io.icefsck.repair;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Commands for one program, in order. SQL statements have no closing semicolon. */
+public record Script(Tool tool, List<String> commands) {
+
+  /** What runs the commands. */
+  public enum Tool {
+    SPARK_SQL,
+    /** Scala, for what Iceberg's API can do and no procedure can. */
+    SPARK_SHELL,
+    TRINO,
+    /** The database behind a JDBC catalog. */
+    CATALOG_SQL,
+    BASH;
+
+    public String id() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public boolean isSql() {
+      return this == SPARK_SQL || this == TRINO || this == CATALOG_SQL;
+    }
+  }
+
+  static Script of(Tool tool, String... commands) {
+    return new Script(tool, List.of(commands));
+  }
+}

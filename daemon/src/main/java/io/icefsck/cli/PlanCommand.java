@@ -1,0 +1,73 @@
+package io.icefsck.cli;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.config.Config;
+import io.icefsck.config.Units;
+import io.icefsck.output.Json;
+import io.icefsck.output.PlanJson;
+import io.icefsck.output.PlanText;
+import io.icefsck.repair.Engine;
+import io.icefsck.repair.Plan;
+import io.icefsck.repair.Planner;
+import io.icefsck.report.Verdict;
+import io.icefsck.scan.Lakehouse;
+import io.icefsck.scan.Pass;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "plan",
+    header = "Print recovery steps for damaged tables.",
+    description = "The steps go from the least loss to the most. icefsck runs none of them.")
+final class PlanCommand extends LakeCommand {
+  @Mixin private final TableSelection tables = new TableSelection();
+
+  @Option(
+      names = "--engine",
+      paramLabel = "ENGINE",
+      description = "Whose commands to print: spark (default) or trino.")
+  private String engine = "spark";
+
+  PlanCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Lakehouse lakehouse, Config config) {
+    Format format = format();
+    Planner planner = new Planner(Units.choice(engine, Engine.class));
+    Pass pass = lakehouse.newPass();
+    List<TableName> chosen = tables.from(pass.roster(), config);
+    List<String> failures =
+        pass.roster().catalogs().stream()
+            .flatMap(catalog -> Stream.ofNullable(catalog.failure()))
+            .toList();
+    failures.forEach(terminal::tell);
+    if (chosen.isEmpty() && !failures.isEmpty()) {
+      return ExitCode.NOT_CHECKED;
+    }
+    AtomicInteger done = new AtomicInteger();
+    try (Progress progress = progress(() -> Progress.bar(done.get(), chosen.size(), "table"))) {
+      for (TableName table : chosen) {
+        planner.add(pass, table, scanOptions(config));
+        done.incrementAndGet();
+      }
+      progress.clear();
+    }
+    Plan plan = planner.plan();
+    if (format == Format.JSON) {
+      Json.print(PlanJson.of(plan), terminal.out());
+    } else {
+      new PlanText(terminal.out(), style()).print(plan);
+    }
+    boolean answered =
+        failures.isEmpty()
+            && plan.tables().stream()
+                .noneMatch(table -> table.report().verdict() == Verdict.UNKNOWN);
+    return answered ? ExitCode.FINE : ExitCode.NOT_CHECKED;
+  }
+}
