@@ -1,0 +1,51 @@
+groups:
+  - name: icefsck-expiry
+    rules:
+      # A consumer that keeps up stays quiet, however short the table's retention.
+      - alert: IcefsckConsumerAboutToBreak
+        expr: |
+          min by (catalog, table_namespace, table, consumer) (
+            (icefsck_consumer_deadline_timestamp_seconds - time())
+              < 6 * 3600
+              < (time() - icefsck_consumer_oldest_unread_timestamp_seconds > 3600)
+          )
+        for: 15m
+        keep_firing_for: 15m
+        labels:
+          severity: critical
+        annotations:
+          summary: Snapshot expiry is about to break a consumer.
+          description: >-
+            {{ $labels.consumer }} is behind on {{ $labels.table_namespace }}.{{ $labels.table }}, and
+            {{ if gt $value 0.0 }}has {{ $value | humanizeDuration }} left{{ else }}the next expiry run breaks it{{ end }}.
+          runbook_url: docs/expiry.md#icefsckconsumerabouttobreak
+
+      - alert: IcefsckConsumerPositionUnknown
+        expr: |
+          max by (catalog, table_namespace, table, consumer) (icefsck_consumer_position_known) == 0
+        for: 1h
+        keep_firing_for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A consumer's position is unknown, so nothing guards it against expiry.
+          description: >-
+            The position of {{ $labels.consumer }} in {{ $labels.table_namespace }}.{{ $labels.table }} is unknown.
+          runbook_url: docs/expiry.md#icefsckconsumerpositionunknown
+
+      # The finding tells a table that has lost history from one that is younger than the promise.
+      - alert: IcefsckTimeTravelShort
+        expr: |
+          min by (catalog, table_namespace, table) (
+            time() - icefsck_time_travel_earliest_timestamp_seconds < icefsck_time_travel_promised_seconds
+          )
+          and on (catalog, table_namespace, table) icefsck_findings{finding="expiry-breaks-time-travel"}
+        for: 1h
+        keep_firing_for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A table's history reaches back less far than its users were promised.
+          description: >-
+            Time travel in {{ $labels.table_namespace }}.{{ $labels.table }} reaches back {{ $value | humanizeDuration }}.
+          runbook_url: docs/expiry.md#icefscktimetravelshort
