@@ -48,6 +48,7 @@ public final class RandomHistory {
           Expressions.truncate("region", 2),
           Expressions.day("placed"));
 
+  @SuppressWarnings("ImmutableEnumChecker") // Method references hold no state.
   private enum Step {
     APPEND(RandomHistory::append),
     COPY_ON_WRITE(RandomHistory::copyOnWrite),
