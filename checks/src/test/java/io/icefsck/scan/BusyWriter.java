@@ -67,7 +67,8 @@ final class BusyWriter implements AutoCloseable {
   }
 
   private void step() {
-    int choice = own.size() < 3 ? 0 : random.nextInt(own.size() > MOST_FILES ? 3 : 0, expires ? 8 : 6);
+    int choice =
+        own.size() < 3 ? 0 : random.nextInt(own.size() > MOST_FILES ? 3 : 0, expires ? 8 : 6);
     switch (choice) {
       case 3 -> table.iceberg().newDelete().deleteFile(take()).commit();
       case 4 -> {

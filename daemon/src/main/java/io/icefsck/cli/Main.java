@@ -52,6 +52,9 @@ public final class Main {
     Map<String, Function<Terminal, Object>> commands = new LinkedHashMap<>();
     commands.put("check", CheckCommand::new);
     commands.put("serve", ServeCommand::new);
+    commands.put("why", WhyCommand::new);
+    commands.put("history", HistoryCommand::new);
+    commands.put("diff", DiffCommand::new);
     commands.put("init", InitCommand::new);
     commands.put("tree", TreeCommand::new);
     commands.put("orphans", OrphansCommand::new);

@@ -1,0 +1,105 @@
+package io.icefsck.explain;
+
+import io.icefsck.explain.Row.Turn;
+import io.icefsck.explain.history.Viewpoint.View;
+import io.icefsck.explain.predicate.Where;
+import io.icefsck.storage.Workers;
+import io.icefsck.tree.Commit;
+import io.icefsck.tree.Content;
+import io.icefsck.tree.FileIndex;
+import io.icefsck.tree.PinnedTable;
+import io.icefsck.tree.Snapshot;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Looks for the rows that match a condition, in ever wider circles until it finds some. */
+final class RowSearch {
+  private final Sieve.Readings where;
+  private final Candidates candidates;
+  private final Scope scope;
+  private final Coverage coverage;
+  private final RowShape shape;
+  private final Harvest harvest;
+  private final Set<HitFile> withDeletes = new HashSet<>();
+
+  RowSearch(PinnedTable table, Workers workers, Question question, SearchListener listener) {
+    View view = question.viewpoint().resolve(table.metadata());
+    where =
+        Sieve.Readings.of(Where.parse(question.text(), table.metadata().layout(), view.schema()));
+    candidates = new Candidates(where.byFormerColumns(), where.nearly());
+    scope = Scope.read(table, workers, question, view, candidates);
+    coverage = new Coverage(question, listener);
+    shape = new RowShape(scope, where.byFormerColumns().fieldIds(), candidates.equalityKeys());
+    harvest = new Harvest(scope, where, shape, coverage);
+  }
+
+  Answer answer() {
+    Answers answers = new Answers(scope, coverage, where.exact().text(), harvest::fillValues);
+    if (!scope.isHeadListed()) {
+      return answers.ofUnlistedHead();
+    }
+    harvest.readLikely(candidates.likelyFiles(scope.tree()));
+    boolean inTheDark = coverage.blind().stream().anyMatch(scope::isLiveAtHead);
+    if (scope.question().thorough() || (harvest.matches().isEmpty() && !inTheDark)) {
+      harvest.readStrays(Strays.dataFiles(scope, coverage));
+      harvest.readRuledOut(candidates.nearFiles(scope.tree()), "that could hold a near match");
+      harvest.readRuledOut(allDataFiles(), "that statistics rule out");
+    }
+    List<Row> rows = trace(harvest.matches(), where.byFormerColumns());
+    // A rewrite whose output has wrong statistics looks like a removal until that output is read.
+    for (RoaringBitmap more = unreadOutput(rows); !more.isEmpty(); more = unreadOutput(rows)) {
+      harvest.readRuledOut(more, "that the removing commit wrote");
+      rows = trace(harvest.matches(), where.byFormerColumns());
+    }
+    List<Row> near = rows.isEmpty() ? trace(harvest.nearMatches(), where.nearly()) : List.of();
+    HeadCheck head = new HeadCheck(scope, coverage, candidates, where.byFormerColumns());
+    head.inspect(rows);
+    return answers.of(rows, near, head.blindSpot());
+  }
+
+  private List<Row> trace(List<HitFile> files, Where matched) {
+    Deletes.attach(
+        scope, coverage, shape, matched, files.stream().filter(withDeletes::add).toList());
+    return Tracer.trace(scope, coverage, files);
+  }
+
+  private RoaringBitmap allDataFiles() {
+    FileIndex files = scope.files();
+    RoaringBitmap all = new RoaringBitmap();
+    files.forEachFile(
+        file -> {
+          if (files.content(file) == Content.DATA && files.liveEntry(file) != FileIndex.NONE) {
+            all.add(file);
+          }
+        });
+    return all;
+  }
+
+  /** The files not yet read that compactions wrote as they seemed to remove a row. */
+  private RoaringBitmap unreadOutput(List<Row> rows) {
+    FileIndex files = scope.files();
+    RoaringBitmap output = new RoaringBitmap();
+    rows.stream()
+        .filter(row -> row.fate == Fate.REMOVED_BY_COMMIT && row.last.turn() == Turn.REMOVED)
+        .map(row -> scope.tree().history().snapshot(row.snapshotId))
+        .filter(Objects::nonNull)
+        .filter(snapshot -> "replace".equals(snapshot.operation()))
+        .map(Snapshot::index)
+        .distinct()
+        .map(index -> Commit.of(scope.tree(), scope.tree().history().snapshots().get(index)))
+        .filter(Objects::nonNull)
+        .forEach(
+            commit ->
+                commit.forEachAdded(
+                    entry -> {
+                      int file = files.fileOf(entry);
+                      if (files.content(entry) == Content.DATA && !harvest.hasHandled(file)) {
+                        output.add(file);
+                      }
+                    }));
+    return output;
+  }
+}

@@ -1,0 +1,21 @@
+package io.icefsck.explain.history;
+
+import java.util.Locale;
+
+/** Where a commit stands for a reader. */
+public enum Standing {
+  /** It led to the snapshot that is read. */
+  ANCESTOR,
+  /** Only another branch or a tag has it, or it came after the snapshot that is read. */
+  OTHER_REF,
+  ROLLED_BACK,
+  /** It was never published. */
+  STAGED,
+  /** It belongs to the table as it was before CREATE OR REPLACE. */
+  REPLACED;
+
+  /** "rolled-back" and so on. */
+  public String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

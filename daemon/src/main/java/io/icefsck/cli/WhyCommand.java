@@ -1,0 +1,158 @@
+package io.icefsck.cli;
+
+import io.icefsck.config.Config;
+import io.icefsck.config.Units;
+import io.icefsck.explain.Answer;
+import io.icefsck.explain.Question;
+import io.icefsck.explain.SearchListener;
+import io.icefsck.explain.Why;
+import io.icefsck.explain.history.Viewpoint;
+import io.icefsck.finding.SetupException;
+import io.icefsck.finding.Words;
+import io.icefsck.output.AnswerJson;
+import io.icefsck.output.AnswerText;
+import io.icefsck.output.Json;
+import io.icefsck.scan.Lakehouse;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "why",
+    header = "Tell what became of some rows, or of a file.",
+    description =
+        "Follows them through every retained snapshot, branch and delete, and names the commit"
+            + " to blame. Exits with 8 if what it could not read leaves the answer open.")
+final class WhyCommand extends LakeCommand {
+  @Parameters(arity = "0..1", paramLabel = "TABLE", description = "namespace.table.")
+  private String table = "";
+
+  @Option(
+      names = "--where",
+      paramLabel = "SQL",
+      description = "The rows, as in \"order_id = 42 AND region = 'seoul'\".")
+  private @Nullable String where;
+
+  @Option(
+      names = "--file",
+      paramLabel = "PATH",
+      description = "A data or delete file, by its location or its bare name.")
+  private @Nullable String file;
+
+  @Option(names = "--ref", paramLabel = "NAME", description = "For a reader of this branch or tag.")
+  private @Nullable String ref;
+
+  @Option(names = "--snapshot", paramLabel = "ID", description = "For a reader of this snapshot.")
+  private @Nullable String snapshot;
+
+  @Option(
+      names = "--as-of",
+      paramLabel = "WHEN",
+      description = "For a reader of main at this instant, or this long ago.")
+  private @Nullable String asOf;
+
+  @Option(
+      names = "--since",
+      paramLabel = "WHEN",
+      description = "Search only the commits from this instant on, or of the last 3d, 12h…")
+  private @Nullable String since;
+
+  @Option(
+      names = "--max-bytes",
+      paramLabel = "SIZE",
+      description = "Open data and delete files up to this total size. Default: 10GiB.")
+  private @Nullable String maxBytes;
+
+  @Option(
+      names = "--thorough",
+      description = "Read unreferenced files and those that statistics rule out even after a find.")
+  private boolean thorough;
+
+  @Spec private @Nullable CommandSpec spec;
+
+  WhyCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  int run(Lakehouse lakehouse, Config config) {
+    Format format = format();
+    Question question = question();
+    boolean quiet = Objects.requireNonNull(spec).findOption("--quiet").getValue();
+    AtomicLong planned = new AtomicLong();
+    AtomicLong tried = new AtomicLong();
+    Answer answer;
+    try (Progress progress =
+        progress(
+            () ->
+                planned.get() == 0
+                    ? "Reading the manifests…"
+                    : Progress.bar(tried.get(), planned.get(), "file"))) {
+      SearchListener listener =
+          new SearchListener() {
+            @Override
+            public void willRead(long files, long bytes, String which) {
+              planned.addAndGet(files);
+              if (!quiet) {
+                terminal.tell(
+                    "Reading %s %s (%s)."
+                        .formatted(Words.count(files, "file"), which, Words.bytes(bytes)));
+              }
+            }
+
+            @Override
+            public void hasTriedAFile() {
+              tried.incrementAndGet();
+            }
+          };
+      answer = Why.ask(table, () -> lakehouse.pin(table), lakehouse.workers(), question, listener);
+      progress.clear();
+    }
+    if (format == Format.JSON) {
+      Json.print(AnswerJson.of(answer), terminal.out());
+    } else {
+      new AnswerText(terminal.out(), style(), all).print(answer);
+    }
+    return answer.isConclusive() ? ExitCode.FINE : ExitCode.NOT_CHECKED;
+  }
+
+  private Question question() {
+    if ((where == null) == (file == null)) {
+      throw new SetupException(
+          "Ask about one thing: rows, as in --where \"order_id = 42\", or a file, with --file"
+              + " PATH.");
+    }
+    Question question =
+        (where != null ? Question.where(where) : Question.file(Objects.requireNonNull(file)))
+            .seenFrom(viewpoint())
+            .withSince(since == null ? null : moment(since))
+            .withMaxBytes(maxBytes == null ? Question.DEFAULT_MAX_BYTES : Units.bytes(maxBytes));
+    return thorough ? question.thoroughly() : question;
+  }
+
+  private Viewpoint viewpoint() {
+    if (Stream.of(ref, snapshot, asOf).filter(Objects::nonNull).count() > 1) {
+      throw new SetupException("Choose one reader: --ref, --snapshot or --as-of.");
+    }
+    if (snapshot != null) {
+      return new Viewpoint.OfSnapshot(Units.snapshotId(snapshot));
+    }
+    if (asOf != null) {
+      return new Viewpoint.AsOf(moment(asOf));
+    }
+    return ref == null ? Viewpoint.MAIN : new Viewpoint.OfRef(ref.strip());
+  }
+
+  private Instant moment(String typed) {
+    return Units.looksLikeInstant(typed)
+        ? Units.instant(typed)
+        : clock().instant().minus(Units.duration(typed));
+  }
+}

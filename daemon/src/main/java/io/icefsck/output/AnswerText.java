@@ -1,0 +1,154 @@
+package io.icefsck.output;
+
+import io.icefsck.explain.Answer;
+import io.icefsck.explain.Answer.Story;
+import io.icefsck.explain.Fate;
+import io.icefsck.explain.Question;
+import io.icefsck.finding.Words;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.apache.commons.text.WordUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer of {@code why} as a short story for a ticket.
+ *
+ * @param all whether to tell every listed row's story, and not one for each outcome
+ */
+public record AnswerText(PrintWriter out, Style style, boolean all) {
+  private static final int WIDTH = 100;
+  private static final int OUTCOMES = 4;
+  private static final int COLUMNS = 8;
+  private static final String NO_TIME = " ".repeat(Words.time(0).length());
+
+  public void print(Answer answer) {
+    boolean rows = answer.question().subject() == Question.Subject.ROWS;
+    out.println(
+        paint(answer.verdict(), answer.verdict().id().toUpperCase(Locale.ROOT))
+            + " "
+            + style.bold(answer.table())
+            + Style.safe((rows ? " where " : " file ") + oneLine(answer.question().text())));
+    paragraph("", answer.explanation());
+    if (all && !answer.rows().isEmpty()) {
+      answer.rows().forEach(row -> printStory(row, row.verdict().id() + ":"));
+    } else {
+      printOutcomes(answer.outcomes());
+    }
+    if (!answer.nearMatches().isEmpty()) {
+      out.println(
+          "\n" + style.bold("Near matches") + ", but for letter case, spaces or a time zone:");
+      for (Story near : answer.nearMatches()) {
+        out.println("  " + values(near) + style.dim("  (" + near.verdict().id() + ")"));
+      }
+    }
+    if (!answer.caveats().isEmpty()) {
+      out.println("\n" + style.warn("Not searched"));
+      answer.caveats().forEach(caveat -> paragraph("  ", caveat));
+    }
+    if (!answer.nextSteps().isEmpty()) {
+      out.println("\n" + style.bold("Next"));
+    }
+    for (Answer.NextStep step : answer.nextSteps()) {
+      paragraph("  ", step.description());
+      if (step.command() != null) {
+        step.command()
+            .lines()
+            .forEach(line -> out.println("    " + style.accent(line.replace('\t', ' '))));
+      }
+    }
+    Answer.Extent extent = answer.extent();
+    String read =
+        ", and read "
+            + Words.count(extent.filesRead(), "file")
+            + " ("
+            + Words.bytes(extent.bytesRead())
+            + ")";
+    out.println(
+        "\n"
+            + style.dim(
+                "Searched %s for a reader of %s%s."
+                    .formatted(
+                        Words.count(extent.snapshots(), "snapshot"),
+                        answer.reader(),
+                        rows ? read : "")));
+  }
+
+  private void printOutcomes(List<Answer.Outcome> outcomes) {
+    for (Answer.Outcome outcome : outcomes.subList(0, Math.min(OUTCOMES, outcomes.size()))) {
+      String fate = outcome.example().verdict().id();
+      String label = outcome.rows() == 0 ? "" : Words.count(outcome.rows(), "row") + " ";
+      printStory(
+          outcome.example(),
+          outcomes.size() == 1 && outcome.rows() <= 1
+              ? ""
+              : label + fate + (outcome.rows() > 1 ? ", such as:" : ":"));
+    }
+    if (outcomes.size() > OUTCOMES) {
+      out.println(
+          style.dim("\n… and more outcomes; --all tells more rows, and --json counts each fate."));
+    }
+  }
+
+  private void printStory(Story story, String heading) {
+    out.println();
+    if (!heading.isEmpty()) {
+      out.println(paint(story.verdict(), heading));
+    }
+    if (!story.values().isEmpty()) {
+      out.println("  " + values(story));
+    }
+    for (Answer.Event event : story.events()) {
+      Long millis = event.timestampMillis();
+      out.println(
+          "  "
+              + style.dim(millis == null ? NO_TIME : Words.time(millis))
+              + "  "
+              + style.bold(event.what())
+              + (event.snapshotId() == null ? "" : " in " + event.snapshotId())
+              + (event.commit() == null ? "" : Style.safe(" (" + event.commit() + ")")));
+      if (event.path() != null) {
+        out.println("  " + NO_TIME + "  " + style.dim(event.path()));
+      }
+    }
+  }
+
+  private String values(Story story) {
+    int shown = all ? Integer.MAX_VALUE : COLUMNS;
+    String values =
+        story.values().entrySet().stream()
+            .limit(shown)
+            .map(column -> column.getKey() + "=" + quoted(column.getValue()))
+            .collect(Collectors.joining("  "));
+    return Style.safe(values) + (story.values().size() > shown ? "  …" : "");
+  }
+
+  /**
+   * Quotes show spaces at the ends, and keep a value from passing for more columns, or for null.
+   */
+  private static String quoted(@Nullable String value) {
+    if (value == null) {
+      return "NULL";
+    }
+    boolean plain = value.matches("[\\p{L}\\p{N}_.:+@/-]+") && !value.equalsIgnoreCase("null");
+    return plain ? value : "'" + value.replace("'", "''") + "'";
+  }
+
+  private String paint(Fate fate, String text) {
+    if (fate == Fate.VISIBLE) {
+      return style.good(text);
+    }
+    return fate.isDamage() ? style.bad(text) : style.warn(text);
+  }
+
+  private void paragraph(String indent, String text) {
+    out.println(
+        indent + WordUtils.wrap(Style.safe(text), WIDTH - indent.length(), "\n" + indent, false));
+  }
+
+  private static String oneLine(String text) {
+    String line = text.strip().replaceAll("[\\r\\n\\t]+", " ");
+    return line.length() <= 200 ? line : line.substring(0, 200) + " …";
+  }
+}
