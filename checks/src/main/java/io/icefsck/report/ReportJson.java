@@ -62,6 +62,8 @@ public final class ReportJson {
           .put("affects_current", total.affectsCurrent())
           .put("count", total.count());
     }
+    ArrayNode waived = json.putArray("waived");
+    table.waived().forEach(one -> waived.add(of(one.finding()).put("waiver", one.reason())));
     json.set("notes", value(table.notes()));
     ObjectNode measures = json.putObject("measures");
     table.measurements().forEach(measurement -> putMeasurement(measures, measurement));

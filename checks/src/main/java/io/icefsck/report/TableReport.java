@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param unchecked why the check is incomplete; empty if it is complete
  * @param findings worst first; long runs of one kind are cut
  * @param totals the exact number of findings of each kind
+ * @param waived findings that a waiver covers, which count nowhere else; cut like the findings
  */
 public record TableReport(
     TableName name,
@@ -32,7 +33,8 @@ public record TableReport(
     List<Finding> findings,
     List<Total> totals,
     List<String> notes,
-    List<Measurement> measurements) {
+    List<Measurement> measurements,
+    List<Waived> waived) {
 
   /** The metadata file that the report holds for, and what it says if it could be read. */
   public record State(
@@ -48,6 +50,9 @@ public record TableReport(
 
   /** How many findings of one kind there are. */
   public record Total(FindingType type, Severity severity, boolean affectsCurrent, long count) {}
+
+  /** A finding that someone has accepted, and why. */
+  public record Waived(Finding finding, String reason) {}
 
   public boolean isComplete() {
     return unchecked.isEmpty();

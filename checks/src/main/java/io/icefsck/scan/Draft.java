@@ -36,7 +36,7 @@ final class Draft {
     this.options = options;
     this.settings = options.tables().apply(name);
     this.now = options.clock().instant();
-    this.ledger = new Ledger(settings, options.maxFindings());
+    this.ledger = new Ledger(settings, options.waiversInForce(name), options.maxFindings());
   }
 
   /** Says that the table could not be checked at all. */
@@ -71,7 +71,8 @@ final class Draft {
         ledger.findings(),
         ledger.totals(),
         ledger.notes(),
-        ledger.measurements());
+        ledger.measurements(),
+        ledger.waived());
   }
 
   private Orphans orphans() {

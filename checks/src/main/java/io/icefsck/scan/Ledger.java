@@ -7,8 +7,11 @@ import io.icefsck.finding.Grade;
 import io.icefsck.finding.Measurement;
 import io.icefsck.finding.Reach;
 import io.icefsck.finding.Severity;
+import io.icefsck.finding.Words;
 import io.icefsck.report.TableReport.Total;
+import io.icefsck.report.TableReport.Waived;
 import io.icefsck.settings.TableSettings;
+import io.icefsck.settings.Waiver;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -43,15 +46,19 @@ final class Ledger implements Findings {
   }
 
   private final TableSettings settings;
+  private final List<Waiver> waivers;
   private final int limit;
+  private final Map<FindingType, List<Waived>> waived = new TreeMap<>();
   private final Map<Kind, Pile> piles = new TreeMap<>(WORST_FIRST);
   private final Set<Reach> damaged = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<String> unchecked = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final List<Measurement> measurements = new ArrayList<>();
   private @Nullable String doubt;
+  private long waivedCount;
 
-  Ledger(TableSettings settings, int limit) {
+  Ledger(TableSettings settings, List<Waiver> waivers, int limit) {
+    this.waivers = waivers;
     this.settings = settings;
     this.limit = limit;
   }
@@ -67,6 +74,11 @@ final class Ledger implements Findings {
     }
     Finding finding =
         raised.graded(settings.grades().getOrDefault(raised.type(), raised.severity()));
+    Waiver waiver = Waiver.find(waivers, finding).orElse(null);
+    if (waiver != null) {
+      waive(finding, waiver);
+      return;
+    }
     Kind kind = new Kind(finding.type(), finding.severity(), finding.reach().affectsCurrent());
     Pile pile = piles.computeIfAbsent(kind, key -> new Pile());
     pile.count++;
@@ -142,10 +154,26 @@ final class Ledger implements Findings {
   }
 
   synchronized List<String> notes() {
-    return List.copyOf(notes);
+    List<String> all = new ArrayList<>(notes);
+    if (waivedCount > 0) {
+      all.add("The config waives " + Words.count(waivedCount, "finding") + ".");
+    }
+    return all;
+  }
+
+  synchronized List<Waived> waived() {
+    return waived.values().stream().flatMap(List::stream).toList();
   }
 
   synchronized List<Measurement> measurements() {
     return List.copyOf(measurements);
+  }
+
+  private void waive(Finding finding, Waiver waiver) {
+    waivedCount++;
+    List<Waived> listed = waived.computeIfAbsent(finding.type(), type -> new ArrayList<>());
+    if (listed.size() < limit) {
+      listed.add(new Waived(finding.withSnapshotsCutTo(limit), waiver.reason()));
+    }
   }
 }

@@ -68,7 +68,7 @@ public final class Pass {
             .map(
                 tables,
                 table -> {
-                  Optional<Draft> draft = scan(table, options);
+                  Optional<Draft> draft = scan(table, options, Memory.NONE);
                   listener.scanned(table);
                   return draft;
                 });
@@ -85,7 +85,7 @@ public final class Pass {
     return new Report(
         around == null ? roster().catalogs() : around.catalogs(),
         reports,
-        around == null ? List.of() : around.findings(),
+        around == null ? List.of() : options.unwaived(around.findings()),
         fleet.unreadableBesides(Set.copyOf(tables)));
   }
 
@@ -95,7 +95,12 @@ public final class Pass {
    * @throws java.util.concurrent.CancellationException if it was interrupted
    */
   public Optional<TableReport> check(TableName table, ScanOptions options) {
-    return scan(table, options).map(this::finish);
+    return check(table, options, Memory.NONE);
+  }
+
+  /** The same, and also reports what has gone wrong since the check that is remembered. */
+  public Optional<TableReport> check(TableName table, ScanOptions options, Memory memory) {
+    return scan(table, options, memory).map(this::finish);
   }
 
   /** A report with no tables: the state of each catalog, and the tables that none of them knows. */
@@ -137,10 +142,11 @@ public final class Pass {
             .with("metadata_location", pointer.metadataLocation()));
   }
 
-  private Optional<Draft> scan(TableName table, ScanOptions options) {
+  private Optional<Draft> scan(TableName table, ScanOptions options, Memory memory) {
     Optional<Draft> draft =
         new TableScan(roster().catalog(table), table, options, workers)
             .watchedBy(watcher)
+            .remembering(memory)
             .run()
             .map(TableScan.Outcome::draft);
     draft.ifPresent(fleet::learn);

@@ -38,6 +38,7 @@ final class Reconciliation {
   private static final byte UNKNOWN = 3;
 
   private final Storage storage;
+  private final Consumer<StoredFile> onNeeded;
   private final List<Location> listed = new ArrayList<>();
   private final Map<Location, StoredFile> strays = new ConcurrentHashMap<>();
   private final Set<Location> linkTargets = ConcurrentHashMap.newKeySet();
@@ -51,14 +52,15 @@ final class Reconciliation {
   private volatile @Nullable String doubt;
   private volatile boolean news;
 
-  /** Lists and probes. {@code onNeeded} sees each listed file that the tree needs. */
+  /** Lists and probes. {@code onNeeded} sees each listed or probed file that the tree needs. */
   Reconciliation(TableTree tree, Consumer<StoredFile> onNeeded) {
     this.tree = tree;
+    this.onNeeded = onNeeded;
     this.storage = tree.table().storage();
     this.treeFiles = TreeFiles.of(tree);
     this.states = new byte[tree.files().entryCount()];
     for (PinnedTable.Root root : tree.table().roots()) {
-      list(root.folder(), onNeeded);
+      list(root.folder());
     }
     news = !strays.isEmpty();
     probe(true);
@@ -127,7 +129,7 @@ final class Reconciliation {
         needed(ABSENT), Map.copyOf(odd), needed(UNKNOWN), absentStatistics, successors);
   }
 
-  private void list(Location root, Consumer<StoredFile> onNeeded) {
+  private void list(Location root) {
     try {
       storage.list(
           root,
@@ -202,6 +204,9 @@ final class Reconciliation {
           }
           StoredFile stored = found.get();
           noteLink(stored);
+          if (!wasListed) {
+            onNeeded.accept(stored);
+          }
           if (isOdd(tree.files(), file, stored)) {
             odd.put(file, stored);
             news = true;

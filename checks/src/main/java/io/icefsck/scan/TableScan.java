@@ -65,6 +65,7 @@ final class TableScan {
   private Draft draft;
   private @Nullable LifecycleWatch lifecycle;
   private @Nullable Reconciliation reconciliation;
+  private Comparison comparison = new Comparison(Memory.NONE);
   private Set<String> gapsBefore = Set.of();
   private List<Position> positions = List.of();
   private TableCheck watcher = (table, findings) -> {};
@@ -80,6 +81,11 @@ final class TableScan {
 
   TableScan watchedBy(TableCheck other) {
     watcher = other;
+    return this;
+  }
+
+  TableScan remembering(Memory memory) {
+    comparison = new Comparison(memory);
     return this;
   }
 
@@ -181,7 +187,7 @@ final class TableScan {
     }
     if (reconciliation == null) {
       lifecycle = new LifecycleWatch(tree);
-      reconciliation = new Reconciliation(tree, lifecycle);
+      reconciliation = new Reconciliation(tree, lifecycle.andThen(comparison.watch(tree)));
     } else {
       reconciliation.moveTo(tree);
     }
@@ -209,6 +215,7 @@ final class TableScan {
     if (lifecycle != null) {
       lifecycle.report(draft.now, draft.ledger);
     }
+    comparison.judge(tree, inventory, draft.ledger);
     if (!table.metadata().violations().isEmpty()) {
       PinnedTable earlier = EarlierMetadata.find(catalog, name, table.pointer()).orElse(null);
       draft.ledger.amend(

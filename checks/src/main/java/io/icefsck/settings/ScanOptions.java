@@ -2,8 +2,10 @@ package io.icefsck.settings;
 
 import io.icefsck.catalog.TableName;
 import io.icefsck.finding.Depth;
+import io.icefsck.finding.Finding;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -22,7 +24,8 @@ public record ScanOptions(
     Duration expiryHorizon,
     int maxFindings,
     Scrub scrub,
-    Function<TableName, TableSettings> tables) {
+    Function<TableName, TableSettings> tables,
+    Function<TableName, List<Waiver>> waivers) {
 
   public static final ScanOptions DEFAULTS =
       new ScanOptions(
@@ -32,7 +35,8 @@ public record ScanOptions(
           Duration.ofHours(24),
           100,
           Scrub.EVERYTHING,
-          table -> TableSettings.DEFAULTS);
+          table -> TableSettings.DEFAULTS,
+          table -> List.of());
 
   /**
    * How much of a table's data and delete files to open.
@@ -47,30 +51,51 @@ public record ScanOptions(
   }
 
   public ScanOptions withDepth(Depth other) {
-    return new ScanOptions(other, clock, orphanMinAge, expiryHorizon, maxFindings, scrub, tables);
+    return new ScanOptions(
+        other, clock, orphanMinAge, expiryHorizon, maxFindings, scrub, tables, waivers);
   }
 
   public ScanOptions withClock(Clock other) {
-    return new ScanOptions(depth, other, orphanMinAge, expiryHorizon, maxFindings, scrub, tables);
+    return new ScanOptions(
+        depth, other, orphanMinAge, expiryHorizon, maxFindings, scrub, tables, waivers);
   }
 
   public ScanOptions withOrphanMinAge(Duration other) {
-    return new ScanOptions(depth, clock, other, expiryHorizon, maxFindings, scrub, tables);
+    return new ScanOptions(depth, clock, other, expiryHorizon, maxFindings, scrub, tables, waivers);
   }
 
   public ScanOptions withExpiryHorizon(Duration other) {
-    return new ScanOptions(depth, clock, orphanMinAge, other, maxFindings, scrub, tables);
+    return new ScanOptions(depth, clock, orphanMinAge, other, maxFindings, scrub, tables, waivers);
   }
 
   public ScanOptions withMaxFindings(int other) {
-    return new ScanOptions(depth, clock, orphanMinAge, expiryHorizon, other, scrub, tables);
+    return new ScanOptions(
+        depth, clock, orphanMinAge, expiryHorizon, other, scrub, tables, waivers);
   }
 
   public ScanOptions withScrub(Scrub other) {
-    return new ScanOptions(depth, clock, orphanMinAge, expiryHorizon, maxFindings, other, tables);
+    return new ScanOptions(
+        depth, clock, orphanMinAge, expiryHorizon, maxFindings, other, tables, waivers);
   }
 
   public ScanOptions withTables(Function<TableName, TableSettings> other) {
-    return new ScanOptions(depth, clock, orphanMinAge, expiryHorizon, maxFindings, scrub, other);
+    return new ScanOptions(
+        depth, clock, orphanMinAge, expiryHorizon, maxFindings, scrub, other, waivers);
+  }
+
+  public ScanOptions withWaivers(Function<TableName, List<Waiver>> other) {
+    return new ScanOptions(
+        depth, clock, orphanMinAge, expiryHorizon, maxFindings, scrub, tables, other);
+  }
+
+  /** The waivers of a table that have not ended. */
+  public List<Waiver> waiversInForce(TableName table) {
+    return waivers.apply(table).stream().filter(w -> clock.instant().isBefore(w.until())).toList();
+  }
+
+  /** Of findings that belong to no table, those that no waiver for all tables covers. */
+  public List<Finding> unwaived(List<Finding> tableless) {
+    List<Waiver> general = waiversInForce(new TableName("", "", ""));
+    return tableless.stream().filter(finding -> Waiver.find(general, finding).isEmpty()).toList();
   }
 }

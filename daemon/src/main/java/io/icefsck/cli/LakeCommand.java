@@ -129,7 +129,8 @@ abstract class LakeCommand implements Callable<Integer> {
             .withClock(clock())
             .withOrphanMinAge(orphanMinAge)
             .withExpiryHorizon(expiryHorizon)
-            .withTables(config.tables()::settings);
+            .withTables(config.tables()::settings)
+            .withWaivers(config.waivers()::of);
     return all ? options.withMaxFindings(Integer.MAX_VALUE) : options;
   }
 

@@ -55,6 +55,7 @@ public final class Main {
     commands.put("why", WhyCommand::new);
     commands.put("history", HistoryCommand::new);
     commands.put("diff", DiffCommand::new);
+    commands.put("baseline", BaselineCommand::new);
     commands.put("init", InitCommand::new);
     commands.put("tree", TreeCommand::new);
     commands.put("orphans", OrphansCommand::new);

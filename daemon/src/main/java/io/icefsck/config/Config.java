@@ -21,10 +21,22 @@ public record Config(
     List<String> exclude,
     TableRules tables,
     Schedule schedule,
-    Grain metrics) {
+    Grain metrics,
+    Waivers waivers,
+    StateSettings state,
+    Receivers alerts) {
 
   public static final Config EMPTY =
-      new Config(List.of(), Map.of(), List.of(), TableRules.NONE, Schedule.DEFAULTS, Grain.TABLE);
+      new Config(
+          List.of(),
+          Map.of(),
+          List.of(),
+          TableRules.NONE,
+          Schedule.DEFAULTS,
+          Grain.TABLE,
+          Waivers.NONE,
+          StateSettings.DEFAULTS,
+          Receivers.NONE);
 
   /**
    * Reads and validates.
@@ -42,7 +54,10 @@ public record Config(
                 top.values("exclude", text -> text),
                 TableRules.read(top.sections("tables")),
                 Schedule.read(top.section("schedule")),
-                Grain.read(top.section("metrics"))));
+                Grain.read(top.section("metrics")),
+                Waivers.read(top.sections("waivers")),
+                StateSettings.read(top.section("state")),
+                Receivers.read(top.section("alerts"))));
   }
 
   private static List<CatalogSettings> catalogs(List<Section> sections) {

@@ -143,6 +143,7 @@ public final class Daemon implements Service, AutoCloseable {
         List.of(),
         List.of(),
         List.of(),
+        List.of(),
         List.of());
   }
 

@@ -1,0 +1,33 @@
+package io.icefsck.config;
+
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * Where the daemon remembers, and for how long.
+ *
+ * @param uri an SQLite file or a PostgreSQL database
+ * @param properties for the JDBC driver, such as jdbc.password
+ * @param retention how long commits stay in the journal, and resolved findings in a table's history
+ */
+public record StateSettings(String uri, Map<String, String> properties, Duration retention) {
+  public static final StateSettings DEFAULTS =
+      new StateSettings("icefsck-state.db", Map.of(), Duration.ofDays(90));
+
+  public StateSettings withUri(String other) {
+    return new StateSettings(other, properties, retention);
+  }
+
+  /** Leaves out the URI and the properties, which can hold secrets. */
+  @Override
+  public String toString() {
+    return "state kept for " + retention;
+  }
+
+  static StateSettings read(Section section) {
+    return new StateSettings(
+        section.value("uri", text -> text, DEFAULTS.uri),
+        section.strings("properties"),
+        section.value("retention", Units::duration, DEFAULTS.retention));
+  }
+}

@@ -1,0 +1,70 @@
+package io.icefsck.config;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.catalog.TablePattern;
+import io.icefsck.finding.FindingType;
+import io.icefsck.finding.Severity;
+import io.icefsck.settings.Waiver;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The config's waivers. A baseline has thousands, so those that name a table are found by name. */
+public final class Waivers {
+  public static final Waivers NONE = new Waivers();
+
+  private record Rule(TablePattern match, Waiver waiver) {}
+
+  private final List<Rule> globs = new ArrayList<>();
+  private final Map<String, List<Rule>> byLastName = new HashMap<>();
+
+  private Waivers() {}
+
+  static Waivers read(List<Section> sections) {
+    Waivers waivers = new Waivers();
+    sections.forEach(waivers::add);
+    return waivers;
+  }
+
+  /** Those that name the table, whether they have ended or not. */
+  public List<Waiver> of(TableName table) {
+    return Stream.concat(
+            byLastName.getOrDefault(lastName(table.toString()), List.of()).stream(), globs.stream())
+        .filter(rule -> rule.match().matches(table))
+        .map(Rule::waiver)
+        .toList();
+  }
+
+  private void add(Section section) {
+    List<TablePattern> patterns = section.values("match", TablePattern::of);
+    FindingType type = section.value("finding", TableRules::findingType);
+    Severity upTo =
+        section.value("up_to", text -> Units.choice(text, Severity.class), Severity.ERROR);
+    Set<String> paths = Set.copyOf(section.values("paths", text -> text));
+    String reason = section.value("reason", String::strip, "");
+    Instant until = section.value("until", Units::instant);
+    if (reason.isEmpty() || !Stream.of("match", "finding", "until").allMatch(section::has)) {
+      section.complain("A waiver needs match, finding, reason and until.");
+    }
+    if (type == null || until == null) {
+      return;
+    }
+    Waiver waiver = new Waiver(type, upTo, paths, reason, until);
+    for (TablePattern match : patterns) {
+      List<Rule> rules =
+          match.isGlob()
+              ? globs
+              : byLastName.computeIfAbsent(lastName(match.toString()), name -> new ArrayList<>());
+      rules.add(new Rule(match, waiver));
+    }
+  }
+
+  private static String lastName(String name) {
+    return name.replaceAll("(?s)^.*[.:]|[`\"'\\s]", "").toLowerCase(Locale.ROOT);
+  }
+}
