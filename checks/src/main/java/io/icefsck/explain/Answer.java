@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What became of some rows or of a file. Every string in it may hold text from the table.
  *
  * @param reader whose view it is, such as "main"
+ * @param isConclusive false if what was left unread keeps the answer open
  * @param snapshotId the commit that the verdict is about
  * @param fates how many of the rows that were found met each fate
  * @param outcomes the rows grouped by fate and commit, the group behind the verdict first
@@ -19,6 +20,7 @@ public record Answer(
     Question question,
     String reader,
     Fate verdict,
+    boolean isConclusive,
     @Nullable Long snapshotId,
     @Nullable String path,
     String explanation,
@@ -81,9 +83,4 @@ public record Answer(
       long bytesRead,
       long filesUnread,
       long bytesUnread) {}
-
-  /** False if what was left unread could overturn the verdict: no row was found, or no fate. */
-  public boolean isConclusive() {
-    return verdict != Fate.UNKNOWN && (verdict != Fate.NOT_FOUND || caveats.isEmpty());
-  }
 }

@@ -100,6 +100,8 @@ final class Answers {
         scope.question(),
         scope.view().name(),
         verdict.fate(),
+        verdict.fate() != Fate.UNKNOWN
+            && !(verdict.fate() == Fate.NOT_FOUND && coverage.wasCutShort(scope)),
         verdict.snapshotId(),
         verdict.path(),
         verdict.explanation(),
@@ -185,25 +187,31 @@ final class Answers {
           "Nothing matches in what was read, but a part of the table could not be searched.");
     }
     Snapshot start = scope.historyStart();
-    String history =
-        scope.isHistoryComplete()
-            ? " No snapshot has expired, so the table never had " + (aboutFile ? "it." : "one.")
-            : (start == null
-                    ? " Older"
-                    : " History is complete only from "
-                        + Words.time(start.timestampMillis())
-                        + ": older")
-                + " snapshots could have held "
-                + (aboutFile ? "it." : "one.");
+    boolean readAll = coverage.caveats(scope).isEmpty();
     String nothing =
         aboutFile
             ? "No snapshot names this file, and the table's folders do not hold it."
             : "No row matches, in any snapshot or unreferenced file.";
-    if (!coverage.caveats(scope).isEmpty()) {
-      nothing = "Nothing matches in what was read, but not everything was read.";
-      history = scope.isHistoryComplete() ? " Statistics rule out the unread live files." : history;
+    String history =
+        readAll
+            ? "No snapshot has expired."
+            : "No snapshot has expired, and statistics rule out the committed files that were not"
+                + " read.";
+    if (!scope.isHistoryComplete()) {
+      String from =
+          start == null
+              ? ""
+              : "History is complete from " + Words.time(start.timestampMillis()) + " on. ";
+      history =
+          from + "Snapshots that have expired or were left out could have held " + anyOfIt() + ".";
     }
-    return new Verdict(Fate.NOT_FOUND, null, null, nothing + history);
+    return new Verdict(
+        Fate.NOT_FOUND,
+        null,
+        null,
+        (readAll ? nothing : "Nothing matches in what was read, which is not everything.")
+            + " "
+            + history);
   }
 
   private String doubles(List<Row> seen) {

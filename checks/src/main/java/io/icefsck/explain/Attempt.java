@@ -17,7 +17,8 @@ final class Attempt {
       boolean absent = e.kind() == StorageException.Kind.ABSENT;
       failed.accept(absent ? Obstacle.ABSENT : Obstacle.UNREADABLE, e.reason());
     } catch (UnreadableFileException e) {
-      failed.accept(Obstacle.UNREADABLE, path + ": " + e.clause());
+      failed.accept(
+          e.isCorrupt() ? Obstacle.CORRUPT : Obstacle.UNREADABLE, path + ": " + e.clause());
     }
   }
 }

@@ -21,7 +21,7 @@ final class Blame {
   private final Snapshot from;
   private final Snapshot to;
   private final RoaringBitmap blindAdded = new RoaringBitmap();
-  private final @Nullable String hiddenHome;
+  private final @Nullable String unreadHome;
   private final @Nullable String missingHome;
   private final Map<HitFile, Boolean> marked = new HashMap<>();
   private long removedDataFiles = -1;
@@ -38,7 +38,7 @@ final class Blame {
       blindAdded.and(coverage.blind());
     }
     this.missingHome = missingHome();
-    this.hiddenHome =
+    this.unreadHome =
         !blindAdded.isEmpty()
             ? pathOf(blindAdded.first())
             : commit.added().stream()
@@ -64,8 +64,8 @@ final class Blame {
     if (missingHome != null) {
       row.note(Turn.LOST_SIGHT, to.id(), missingHome);
       end(row, Fate.FILE_MISSING, Turn.FILE_GONE, null, missingHome);
-    } else if (hiddenHome != null) {
-      end(row, Fate.UNKNOWN, Turn.LOST_SIGHT, to.id(), hiddenHome);
+    } else if (unreadHome != null) {
+      end(row, Fate.UNKNOWN, Turn.LOST_SIGHT, to.id(), unreadHome);
     } else if (doubt != null) {
       end(row, Fate.UNKNOWN, Turn.DELETES_UNREAD, null, doubt.path());
     } else if (mask != null) {

@@ -15,6 +15,7 @@ final class Coverage {
   /** Why a file gave no rows. */
   enum Obstacle {
     ABSENT,
+    CORRUPT,
     UNREADABLE,
     BYTE_LIMIT,
     ROW_LIMIT
@@ -112,6 +113,11 @@ final class Coverage {
     return !remarks.isEmpty();
   }
 
+  /** Whether the search was cut short, and not merely kept from files that nobody can read. */
+  synchronized boolean wasCutShort(Scope scope) {
+    return met(Obstacle.UNREADABLE) || met(Obstacle.BYTE_LIMIT) || scope.skippedSnapshots() > 0;
+  }
+
   synchronized boolean met(Obstacle obstacle) {
     return unread.containsKey(obstacle);
   }
@@ -162,6 +168,7 @@ final class Coverage {
         tally.likely == 0 ? "" : ", of which " + Words.number(tally.likely) + " could match";
     return switch (obstacle) {
       case ABSENT -> "Missing from storage: " + files + odds + ". " + sentence(tally.example);
+      case CORRUPT -> "Damaged: " + files + odds + ". " + sentence(tally.example);
       case UNREADABLE -> "Could not be read: " + files + odds + ". " + sentence(tally.example);
       case BYTE_LIMIT ->
           "Left unread at the limit of %s: %s%s."

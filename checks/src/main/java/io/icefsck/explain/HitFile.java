@@ -58,6 +58,9 @@ final class HitFile {
   /** What is visible of the file changes only where a commit adds or drops one of these. */
   final Set<Manifest> manifests = new HashSet<>();
 
+  /** Whether another table in the same place needs a file that this one does not. */
+  boolean isOfEarlierTable;
+
   /** A file that some snapshot needs. */
   HitFile(FileIndex files, int file, ManifestEntry entry) {
     this.path = entry.path();

@@ -157,6 +157,7 @@ record Narrator(Scope scope) {
       case SKIPPED_BY_LIST, SKIPPED_BY_PARTITION, SKIPPED_BY_BOUNDS ->
           "skipped: " + skipCause(turn);
       case UNDER_FORMER_COLUMN -> "its value stayed under the former column";
+      case IN_EARLIER_TABLE -> "committed to a table with another uuid, in the same place";
       case STRAY -> "written to storage, in no snapshot";
     };
   }

@@ -45,7 +45,7 @@ record NextSteps(Scope scope, Coverage coverage, String condition) {
               new NextStep(
                   row.fate == Fate.ROLLED_BACK
                       ? "If the rollback was a mistake, copy them back:"
-                      : "If that was no update, and a mistake, copy them back:",
+                      : "If they were deleted by mistake, and not just updated, copy them back:",
                   "INSERT INTO " + table() + " " + select(seenIn)));
         }
       }
@@ -79,7 +79,9 @@ record NextSteps(Scope scope, Coverage coverage, String condition) {
     if (coverage.met(Obstacle.BYTE_LIMIT)) {
       steps.add(advice("Add a partition column to the condition, or raise --max-bytes."));
     }
-    if (coverage.met(Obstacle.UNREADABLE) || !scope.tree().gaps().isEmpty()) {
+    if (coverage.met(Obstacle.CORRUPT)
+        || coverage.met(Obstacle.UNREADABLE)
+        || !scope.tree().gaps().isEmpty()) {
       steps.add(advice("Run `icefsck check --depth data` on the table to see what is wrong."));
     }
     return steps;

@@ -31,6 +31,7 @@ final class Row {
     SKIPPED_BY_PARTITION,
     SKIPPED_BY_BOUNDS,
     UNDER_FORMER_COLUMN,
+    IN_EARLIER_TABLE,
     STRAY
   }
 

@@ -1,6 +1,5 @@
 package io.icefsck.explain;
 
-import io.icefsck.explain.Row.Turn;
 import io.icefsck.explain.history.Viewpoint.View;
 import io.icefsck.explain.predicate.Where;
 import io.icefsck.storage.Workers;
@@ -9,14 +8,18 @@ import io.icefsck.tree.Content;
 import io.icefsck.tree.FileIndex;
 import io.icefsck.tree.PinnedTable;
 import io.icefsck.tree.Snapshot;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Looks for the rows that match a condition, in ever wider circles until it finds some. */
 final class RowSearch {
+  private static final Set<Fate> REMOVALS =
+      Set.of(Fate.REMOVED_BY_COMMIT, Fate.DELETED_BY_POSITION, Fate.DELETED_BY_EQUALITY);
+
   private final Sieve.Readings where;
   private final Candidates candidates;
   private final Scope scope;
@@ -48,6 +51,7 @@ final class RowSearch {
       harvest.readRuledOut(candidates.nearFiles(scope.tree()), "that could hold a near match");
       harvest.readRuledOut(allDataFiles(), "that statistics rule out");
     }
+    EarlierTables.mark(scope, harvest.matches());
     List<Row> rows = trace(harvest.matches(), where.byFormerColumns());
     // A rewrite whose output has wrong statistics looks like a removal until that output is read.
     for (RoaringBitmap more = unreadOutput(rows); !more.isEmpty(); more = unreadOutput(rows)) {
@@ -78,28 +82,39 @@ final class RowSearch {
     return all;
   }
 
-  /** The files not yet read that compactions wrote as they seemed to remove a row. */
+  /**
+   * The files not yet read that a commit wrote as it seemed to remove a row: all of a compaction's,
+   * and any other commit's in the row's partition.
+   */
   private RoaringBitmap unreadOutput(List<Row> rows) {
     FileIndex files = scope.files();
+    Map<Long, Set<Integer>> partitions = new HashMap<>();
+    for (Row row : rows) {
+      if (REMOVALS.contains(row.fate) && row.snapshotId != null && row.hit.file.entry != null) {
+        partitions
+            .computeIfAbsent(row.snapshotId, id -> new HashSet<>())
+            .add(row.hit.file.entry.partition().key());
+      }
+    }
     RoaringBitmap output = new RoaringBitmap();
-    rows.stream()
-        .filter(row -> row.fate == Fate.REMOVED_BY_COMMIT && row.last.turn() == Turn.REMOVED)
-        .map(row -> scope.tree().history().snapshot(row.snapshotId))
-        .filter(Objects::nonNull)
-        .filter(snapshot -> "replace".equals(snapshot.operation()))
-        .map(Snapshot::index)
-        .distinct()
-        .map(index -> Commit.of(scope.tree(), scope.tree().history().snapshots().get(index)))
-        .filter(Objects::nonNull)
-        .forEach(
-            commit ->
-                commit.forEachAdded(
-                    entry -> {
-                      int file = files.fileOf(entry);
-                      if (files.content(entry) == Content.DATA && !harvest.hasHandled(file)) {
-                        output.add(file);
-                      }
-                    }));
+    partitions.forEach(
+        (id, keys) -> {
+          Snapshot snapshot = scope.tree().history().snapshot(id);
+          Snapshot parent = snapshot == null ? null : scope.tree().history().parent(snapshot);
+          if (snapshot == null || parent == null || !scope.isListed(parent)) {
+            return;
+          }
+          boolean compaction = "replace".equals(snapshot.operation());
+          Commit.between(scope.tree(), parent, snapshot)
+              .forEachAdded(
+                  entry -> {
+                    if (files.content(entry) == Content.DATA
+                        && (compaction || keys.contains(files.partitionKey(entry)))
+                        && !harvest.hasHandled(files.fileOf(entry))) {
+                      output.add(files.fileOf(entry));
+                    }
+                  });
+        });
     return output;
   }
 }

@@ -199,6 +199,9 @@ final class Tracer {
       Long remover = scope.readEntry(hit.file.file).snapshotId();
       row.last = new Row.Step(null, Turn.REMOVED, remover, hit.file.path);
       row.settle(Fate.REMOVED_BY_COMMIT, remover, Integer.MAX_VALUE);
+    } else if (hit.file.isOfEarlierTable) {
+      row.last = new Row.Step(null, Turn.IN_EARLIER_TABLE, null, hit.file.path);
+      row.settle(Fate.TABLE_REPLACED, null, -2);
     } else {
       // A manifest that could not be read may name the file.
       boolean sure = scope.tree().gaps().isEmpty();

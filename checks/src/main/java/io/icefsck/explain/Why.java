@@ -65,6 +65,7 @@ public final class Why {
         question,
         "any reader",
         verdict,
+        verdict != Fate.UNKNOWN,
         null,
         null,
         "The table's current metadata file cannot be read, so no row can be traced. " + reason,

@@ -9,6 +9,7 @@ import io.icefsck.testing.TestLake;
 import io.icefsck.testing.TestTable;
 import io.icefsck.tree.PinnedTable;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -131,6 +132,18 @@ class WhyLimitsTest {
     assertThat(nothing.isConclusive()).isFalse();
     assertThat(nothing.extent().bytesRead()).isEqualTo(one);
     assertThat(nothing.extent().filesUnread()).isEqualTo(1);
+  }
+
+  @Test
+  void aHalfWrittenLeftoverIsMentionedButLeavesNoDoubt() {
+    table.append(1, 1);
+    String leftover = Damage.plant(table, "data/crashed.parquet", Duration.ZERO);
+
+    Answer answer = where(table, "order_id = 9");
+
+    assertThat(answer.verdict()).isEqualTo(Fate.NOT_FOUND);
+    assertThat(answer.isConclusive()).isTrue();
+    assertThat(answer.caveats()).singleElement().asString().contains(leftover);
   }
 
   @Test

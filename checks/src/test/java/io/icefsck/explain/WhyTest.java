@@ -184,7 +184,7 @@ class WhyTest {
   }
 
   @Test
-  void followsARowIntoACompactedFileWithWrongBounds() {
+  void followsARowIntoARewrittenFileWithWrongBounds() {
     DataFile old = table.append(1, 3);
     DataFile honest = table.write(table.orders(1, 3));
     var one = Map.of(1, Conversions.toByteBuffer(Types.LongType.get(), 1L));
@@ -193,7 +193,7 @@ class WhyTest {
             .copy(honest)
             .withMetrics(new Metrics(3L, null, null, null, null, one, one))
             .build();
-    table.iceberg().newRewrite().deleteFile(old).addFile(lying).commit();
+    table.iceberg().newOverwrite().deleteFile(old).addFile(lying).commit();
 
     Answer answer = where(table, "order_id = 3");
 
@@ -247,6 +247,16 @@ class WhyTest {
     table.append(2, 2);
 
     assertVerdict(where(table, "order_id = 1"), Fate.TABLE_REPLACED, table.head());
+  }
+
+  @Test
+  void knowsTheRowsOfATableThatWasDroppedAndCreatedAgain() {
+    table.append(1, 1);
+    lake.writer().dropTable(TableIdentifier.parse(table.name()), false);
+    table = lake.create(table.name());
+    table.append(2, 2);
+
+    assertVerdict(where(table, "order_id = 1"), Fate.TABLE_REPLACED, null);
   }
 
   @Test
