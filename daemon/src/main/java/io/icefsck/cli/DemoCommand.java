@@ -16,7 +16,9 @@ import picocli.CommandLine.Option;
 @Command(name = "demo", header = "Build a small lakehouse with planted faults, and check it.")
 final class DemoCommand implements Callable<Integer> {
   private static final List<String> THINGS_TO_TRY =
-      List.of("tree %s sales.orders", "orphans %s", "serve %s");
+      List.of(
+          "tree %s sales.orders",
+          "why %s sales.shipments --where 'order_id = 12'", "orphans %s", "serve %s");
 
   private final Terminal terminal;
 

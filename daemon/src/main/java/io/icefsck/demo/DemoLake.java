@@ -67,6 +67,8 @@ public final class DemoLake {
     DataFile retried = payments.append(31, 50, "busan");
     payments.iceberg().newFastAppend().appendFile(retried).commit();
 
+    MissingRows.plant(table("sales.shipments"));
+
     DemoTable clicks = table("web.clicks");
     clicks.append(1, 50, "seoul");
     for (DataFile leftover :
