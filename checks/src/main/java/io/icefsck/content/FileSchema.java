@@ -52,14 +52,19 @@ public final class FileSchema {
     return byId.get(id);
   }
 
+  /** Leaving out reserved ids. Ids only grow, so a column with a higher one may be newer. */
+  public int highestId() {
+    return byId.keySet().stream().filter(id -> id < FIRST_SPARE_ID).reduce(0, Math::max);
+  }
+
   /** Every column that can be read, as the file types it. */
-  Schema asWritten() {
-    return new Schema(fields(columns));
+  Types.StructType asWritten() {
+    return Types.StructType.of(fields(columns));
   }
 
   /** Gives Iceberg's readers the ids of {@link #columns}, for a file that has none. */
   NameMapping asMapping() {
-    return MappingUtil.create(asWritten());
+    return MappingUtil.create(new Schema(fields(columns)));
   }
 
   private static boolean anyId(List<StoredColumn> columns) {
@@ -114,7 +119,7 @@ public final class FileSchema {
                   : Types.ListType.ofOptional(inner.get(0).fieldId(), inner.get(0).type());
           case MAP -> inner.size() < 2 ? null : mapOf(inner.get(0), inner.get(1));
         };
-    return type == null || column.id() == null
+    return type == null || type.typeId() == Type.TypeID.UNKNOWN || column.id() == null
         ? null
         : NestedField.optional(column.id(), column.name(), type);
   }

@@ -35,6 +35,16 @@ interface FormatReader {
   /** Fits Iceberg's readers to the file, and reads nothing yet. */
   Rows rows(FileSchema schema, Schema projection, Map<Integer, ?> constants) throws IOException;
 
+  /** How much of a top-level column is in memory at once, where that can be much. */
+  default long bytesHeldFor(String column) {
+    return 0;
+  }
+
+  /** False for a value that the format may have changed on its way from the writer. */
+  default boolean isAsWritten(Object value) {
+    return true;
+  }
+
   /** Reads the footer or header of a file whose format is as a manifest spells it. */
   static FormatReader open(StoredInput input, String format) {
     if (input.getLength() == 0) {
@@ -53,13 +63,5 @@ interface FormatReader {
     } catch (UnreadableFileException e) {
       throw input.startsWith("AGS1") ? UnreadableFileException.encrypted() : e;
     }
-  }
-
-  /** The format that a file's first bytes announce. */
-  static String formatOf(StoredInput input) {
-    if (input.startsWith("Obj")) {
-      return "avro";
-    }
-    return input.startsWith("ORC") ? "orc" : "parquet";
   }
 }

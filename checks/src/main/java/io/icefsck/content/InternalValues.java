@@ -9,6 +9,11 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
@@ -28,6 +33,21 @@ public final class InternalValues {
     } catch (ArithmeticException e) {
       return null;
     }
+  }
+
+  /** Each order in which writers take a type's bounds: two for UUIDs, none for geometry. */
+  public static List<Comparator<Object>> orders(Type type) {
+    if (type.typeId() == Type.TypeID.UUID) {
+      return List.of(
+          Comparator.comparing(id -> (UUID) id),
+          Comparator.comparing(id -> UUIDUtil.convert((UUID) id), Arrays::compareUnsigned));
+    }
+    if (type.typeId() == Type.TypeID.FLOAT || type.typeId() == Type.TypeID.DOUBLE) {
+      return List.of((left, right) -> Values.compare(type, left, right));
+    }
+    return Values.isOrdered(type)
+        ? List.of(Comparators.<Object>forType(type.asPrimitiveType()))
+        : List.of();
   }
 
   private static Object convert(Type type, Object value) {

@@ -1,6 +1,9 @@
 package io.icefsck.content;
 
 import java.io.IOException;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +25,6 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.orc.ColumnStatistics;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
@@ -30,18 +32,18 @@ import org.jspecify.annotations.Nullable;
 
 /** An ORC file, read through our storage and with no Hadoop settings. */
 final class OrcFormat implements FormatReader {
+  private final FileSystem storage;
   private final Reader reader;
   private final List<StoredColumn> columns;
 
   OrcFormat(StoredInput input) throws IOException {
+    storage = adapt(input);
     var options =
         OrcFile.readerOptions(new Configuration(false))
             .useUTCTimestamp(true)
-            .filesystem(adapt(input))
+            .filesystem(storage)
             .maxLength(input.getLength());
     reader = OrcFile.createReader(new Path("file"), options);
-    // Iceberg's days count from the epoch, whichever calendar the writer named.
-    options.convertToProlepticGregorian(reader.writerUsedProlepticGregorian());
     if (reader.getColumnEncryptionKeys().length > 0) {
       throw UnreadableFileException.encrypted();
     }
@@ -86,6 +88,15 @@ final class OrcFormat implements FormatReader {
     return new Batches(wanted, GenericOrcReader.buildReader(projection, wanted, constants));
   }
 
+  /** ORC reads a time in the last second before 1970 as one in the first second after. */
+  @Override
+  public boolean isAsWritten(Object value) {
+    if (value instanceof LocalDateTime time) {
+      return time.toEpochSecond(ZoneOffset.UTC) != 0 || time.getNano() < 1_000_000;
+    }
+    return !(value instanceof OffsetDateTime time) || isAsWritten(time.toLocalDateTime());
+  }
+
   private TypeDescription withIds(FileSchema schema) {
     TypeDescription copy = reader.getSchema().clone();
     OrcColumns.applyIds(copy, schema.columns());
@@ -121,7 +132,7 @@ final class OrcFormat implements FormatReader {
     private final TypeDescription wanted;
     private final OrcRowReader<Record> model;
     private final VectorizedRowBatch batch;
-    private @Nullable RecordReader stripes;
+    private @Nullable OrcStripes stripes;
     private long position;
     private int row;
 
@@ -134,11 +145,10 @@ final class OrcFormat implements FormatReader {
     @Override
     public @Nullable Record next() throws IOException {
       if (stripes == null) {
-        stripes = reader.rows(reader.options().schema(wanted));
+        stripes = new OrcStripes(reader, storage, wanted);
       }
       if (row == batch.size) {
-        if (!stripes.nextBatch(batch)) {
-          stripes.close();
+        if (!stripes.fill(batch)) {
           return null;
         }
         model.setBatchContext(position);

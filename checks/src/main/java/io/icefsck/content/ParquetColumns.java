@@ -104,6 +104,9 @@ final class ParquetColumns {
   }
 
   private static org.apache.iceberg.types.@Nullable Type primitive(PrimitiveType type) {
+    if (LogicalTypeAnnotation.unknownType().equals(type.getLogicalTypeAnnotation())) {
+      return Types.UnknownType.get();
+    }
     Type alone =
         org.apache.parquet.schema.Types.optional(type.getPrimitiveTypeName())
             .length(type.getTypeLength())

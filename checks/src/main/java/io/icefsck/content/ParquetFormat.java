@@ -29,6 +29,7 @@ final class ParquetFormat implements FormatReader {
   private static final int MAX_BUFFER_BYTES = 256 << 10;
 
   private final ParquetCodecs codecs = new ParquetCodecs();
+  private final Map<String, Long> largestChunks = new HashMap<>();
   private final ParquetFileReader reader;
   private final MessageType stored;
   private final List<StoredColumn> columns;
@@ -46,7 +47,12 @@ final class ParquetFormat implements FormatReader {
     }
     stored = reader.getFileMetaData().getSchema();
     columns = ParquetColumns.of(stored);
-    reader.getRowGroups().forEach(group -> validate(group, input.getLength()));
+    for (BlockMetaData group : reader.getRowGroups()) {
+      if (group.getRowCount() != 0) {
+        validate(group, input.getLength());
+        measure(group);
+      }
+    }
   }
 
   @Override
@@ -90,7 +96,6 @@ final class ParquetFormat implements FormatReader {
       public @Nullable Record next() throws IOException {
         while (left == 0) {
           if (nextGroup == reader.getRowGroups().size()) {
-            reader.close();
             return null;
           }
           BlockMetaData group = reader.getRowGroups().get(nextGroup++);
@@ -106,6 +111,11 @@ final class ParquetFormat implements FormatReader {
     };
   }
 
+  @Override
+  public long bytesHeldFor(String column) {
+    return largestChunks.getOrDefault(column, 0L);
+  }
+
   private MessageType withIds(FileSchema schema) {
     return schema.hasOwnIds()
         ? stored
@@ -114,11 +124,10 @@ final class ParquetFormat implements FormatReader {
 
   private void validate(BlockMetaData group, long fileLength) {
     long rows = group.getRowCount();
-    if (rows < 0 || (rows > 0 && group.getColumns().size() != stored.getPaths().size())) {
+    if (rows < 0 || group.getColumns().size() != stored.getPaths().size()) {
       throw UnreadableFileException.corrupt("a row group in its footer is garbled");
     }
-    for (ColumnChunkMetaData chunk :
-        rows == 0 ? List.<ColumnChunkMetaData>of() : group.getColumns()) {
+    for (ColumnChunkMetaData chunk : group.getColumns()) {
       long start = chunk.getStartingPos();
       if (start < 0 || chunk.getTotalSize() < 0 || chunk.getTotalSize() > fileLength - start) {
         throw UnreadableFileException.corrupt("its footer places a column outside the file");
@@ -128,6 +137,14 @@ final class ParquetFormat implements FormatReader {
         throw UnreadableFileException.corrupt("its footer's row and value counts disagree");
       }
     }
+  }
+
+  private void measure(BlockMetaData group) {
+    Map<String, Long> sizes = new HashMap<>();
+    for (ColumnChunkMetaData chunk : group.getColumns()) {
+      sizes.merge(chunk.getPath().toArray()[0], chunk.getTotalSize(), Long::sum);
+    }
+    sizes.forEach((column, size) -> largestChunks.merge(column, size, Math::max));
   }
 
   private static Statistics statistics(ColumnChunkMetaData chunk) {

@@ -56,7 +56,7 @@ public final class RowReader {
   /** Opens a file that no manifest names. Its first bytes tell its format. */
   public static RowReader openBare(PinnedTable table, Location file) {
     StoredInput input = StoredInput.open(table.storage(), file);
-    return new RowReader(input, FormatReader.formatOf(input), mappingOrNames(table.metadata()));
+    return new RowReader(input, input.guessFormat(), mappingOrNames(table.metadata()));
   }
 
   /** The table's name mapping; null if it has none that parses. */

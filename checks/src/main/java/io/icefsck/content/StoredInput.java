@@ -75,6 +75,14 @@ public final class StoredInput implements InputFile {
     return bytesRead;
   }
 
+  /** The format that the first bytes announce, for a file that no manifest describes. */
+  public String guessFormat() {
+    if (startsWith("Obj")) {
+      return "avro";
+    }
+    return startsWith("ORC") ? "orc" : "parquet";
+  }
+
   /** Libraries wrap and even swallow what storage throws, so it is kept here. */
   void rethrowStorageFailure() {
     if (failure != null) {

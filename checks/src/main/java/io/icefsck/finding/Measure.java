@@ -15,6 +15,10 @@ public enum Measure {
       "When the oldest snapshot that the consumer has not read was committed.", "consumer"),
   TIME_TRAVEL_EARLIEST_TIMESTAMP_SECONDS("The earliest time that a query can ask for.", null),
   TIME_TRAVEL_PROMISED_SECONDS("How far back users were promised to be able to query.", null),
+  SCRUB_FILES_RATIO("Share of the data and delete files that the check opened.", null),
+  SCRUB_BYTES_RATIO("Share of the bytes of data and delete files that the check read.", null),
+  SCRUB_READ_BYTES("Bytes that the check read from data and delete files.", null),
+  SCRUB_POSITION("Where on the hash circle, from 0 to 1, the next scrub should start.", null),
   TABLE_DATA_BYTES("Size of the current snapshot's data files.", null),
   TABLE_LAST_COMMIT_TIMESTAMP_SECONDS("When the head of main was committed.", null);
 

@@ -3,6 +3,7 @@ package io.icefsck.scan;
 import io.icefsck.checks.Checks;
 import io.icefsck.checks.TableView;
 import io.icefsck.checks.integrity.Blame;
+import io.icefsck.finding.Depth;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.finding.Findings;
@@ -45,6 +46,9 @@ final class Judgement {
       if (commit != null) {
         Checks.ON_COMMITS.forEach(check -> check.run(commit, findings));
       }
+    }
+    if (view.options().depth().includes(Depth.FOOTERS)) {
+      VerifyStage.run(view, findings);
     }
     Checks.LOOKING_AHEAD.forEach(check -> check.run(view, findings));
   }

@@ -40,8 +40,19 @@ class RowReaderTest {
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "avro"})
   void readsTheRowsThatIcebergReads(String format) {
-    TestTable table = lake.create("db.t", "write.format.default", format);
-    DataFile file = table.append(1, 3000);
+    TestTable table =
+        lake.create(
+            "db.t",
+            "write.format.default",
+            format,
+            "write.orc.stripe-size-bytes",
+            "1",
+            "write.parquet.row-group-size-bytes",
+            "20000");
+    DataFile file = table.append(1, 12_000);
+    if (!format.equals("avro")) {
+      assertThat(file.splitOffsets()).hasSizeGreaterThan(1);
+    }
     List<Record> rows = new ArrayList<>();
 
     RowReader.openBare(table.tree().table(), Location.of(file.location()))

@@ -24,7 +24,7 @@ public final class EntryRulesInspector implements ManifestInspector {
   }
 
   /** Whether the manifest was found invalid, so that what follows from it proves nothing new. */
-  static boolean rejected(ManifestFacts facts) {
+  public static boolean rejected(ManifestFacts facts) {
     return facts.findings().stream().anyMatch(one -> one.type() == FindingType.INVALID_MANIFEST);
   }
 

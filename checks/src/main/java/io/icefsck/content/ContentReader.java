@@ -1,0 +1,194 @@
+package io.icefsck.content;
+
+import io.icefsck.tree.Spec;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.ObjLongConsumer;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** Sums up one Parquet, ORC or Avro file as {@link Contents}. Fails as {@link RowReader}. */
+public final class ContentReader {
+  /**
+   * What to sum up.
+   *
+   * @param types the table's type for a field id; null for a column that is of no interest
+   */
+  public record Interest(
+      IntFunction<@Nullable Type> types, Collection<Spec.Field> partitionFields) {
+    public static final Interest NONE = new Interest(id -> null, List.of());
+    public static final Interest POSITIONS =
+        new Interest(PositionDeletes.SCHEMA::findType, List.of());
+  }
+
+  private final StoredInput input;
+  private final RowReader file;
+  private final Interest interest;
+
+  /** Reads the footer, or Avro's header. */
+  public ContentReader(
+      StoredInput input, String format, @Nullable NameMapping mapping, Interest interest) {
+    this.input = input;
+    this.file = new RowReader(input, format, mapping);
+    this.interest = interest;
+  }
+
+  public FileSchema schema() {
+    return file.schema();
+  }
+
+  /** What the footer says. Avro has none: it gives its row count alone, from each block's start. */
+  public Contents footer() {
+    return Decoding.decode(
+        input,
+        "its footer does not decode",
+        () -> {
+          Map<Integer, FormatReader.Statistics> recorded = file.format().statistics(schema());
+          Map<Integer, ColumnTally> tallies = new TreeMap<>();
+          feeder(schema().asWritten(), tallies);
+          Map<Integer, Contents.Column> columns = new TreeMap<>();
+          tallies.forEach(
+              (id, tally) -> {
+                FormatReader.Statistics statistics = recorded.get(id);
+                if (statistics != null) {
+                  statistics.extremes().forEach(tally::add);
+                  if (statistics.nulls() > 0) {
+                    tally.add(null);
+                  }
+                  columns.put(id, tally.result(statistics.nulls(), -1));
+                }
+              });
+          return new Contents(file.format().countRows(), columns, true);
+        });
+  }
+
+  /** Decodes every value of every row. */
+  public Contents rows() {
+    requireSupported(schema().columns());
+    return HeapShare.whileHolding(
+        input.getLength(),
+        () -> interest.equals(Interest.POSITIONS) ? positions() : columnsInPasses());
+  }
+
+  private Contents columnsInPasses() {
+    Map<Integer, ColumnTally> tallies = new TreeMap<>();
+    long rows = 0;
+    for (Schema pass : Decoding.prepare(input, this::passes)) {
+      Consumer<@Nullable Object> feeder = feeder(pass.asStruct(), tallies);
+      rows = file.forEach(pass, (row, position) -> feeder.accept(row));
+    }
+    Map<Integer, Contents.Column> columns = new TreeMap<>();
+    tallies.forEach((id, tally) -> columns.put(id, tally.result()));
+    return new Contents(rows, columns, true);
+  }
+
+  /** Splits the columns where a whole row group would crowd the heap. */
+  private List<Schema> passes() {
+    List<Schema> passes = new ArrayList<>();
+    List<NestedField> fields = new ArrayList<>();
+    long bytes = 0;
+    for (NestedField field : schema().asWritten().fields()) {
+      long more = file.format().bytesHeldFor(field.name());
+      if (!fields.isEmpty() && bytes + more > HeapShare.PASS_BYTES) {
+        passes.add(new Schema(List.copyOf(fields)));
+        fields.clear();
+        bytes = 0;
+      }
+      fields.add(field);
+      bytes += more;
+    }
+    if (fields.isEmpty()) {
+      throw UnreadableFileException.beyondUs("it has no column of a supported type");
+    }
+    passes.add(new Schema(fields));
+    return passes;
+  }
+
+  /** Makes a tally for each column of interest, and returns what hands them a struct's values. */
+  private Consumer<@Nullable Object> feeder(
+      Types.StructType struct, Map<Integer, ColumnTally> tallies) {
+    List<Consumer<@Nullable Object>> members = new ArrayList<>();
+    for (NestedField field : struct.fields()) {
+      Type type = interest.types().apply(field.fieldId());
+      if (field.type().isStructType()) {
+        members.add(feeder(field.type().asStructType(), tallies));
+      } else if (type != null && type.isPrimitiveType() && field.type().isPrimitiveType()) {
+        ColumnTally tally = new ColumnTally(field.fieldId(), type, interest.partitionFields());
+        tallies.put(field.fieldId(), tally);
+        members.add(
+            value -> {
+              if (value == null || file.format().isAsWritten(value)) {
+                tally.add(value);
+              }
+            });
+      } else {
+        members.add(value -> {});
+      }
+    }
+    return row -> {
+      for (int i = 0; i < members.size(); i++) {
+        members.get(i).accept(row == null ? null : ((Record) row).get(i));
+      }
+    };
+  }
+
+  private void requireSupported(List<StoredColumn> columns) {
+    for (StoredColumn column : columns) {
+      boolean needed = column.id() != null && interest.types().apply(column.id()) != null;
+      if (needed && column.shape() == StoredColumn.Shape.LEAF && column.type() == null) {
+        throw UnreadableFileException.beyondUs(
+            "its column " + column.name() + " has a type that is not supported");
+      }
+      requireSupported(column.children());
+    }
+  }
+
+  private Contents positions() {
+    PositionTally tally = new PositionTally();
+    long rows = PositionDeletes.forEach(file, tally);
+    Contents.Column paths = tally.paths.result();
+    Contents.Column positions = tally.positions.result();
+    return new Contents(
+        rows, new TreeMap<>(Map.of(paths.id(), paths, positions.id(), positions)), tally.sorted);
+  }
+
+  private static final class PositionTally implements ObjLongConsumer<String> {
+    private static final Comparator<CharSequence> PATH_ORDER = Comparators.charSequences();
+
+    private final ColumnTally paths = tally(MetadataColumns.DELETE_FILE_PATH);
+    private final ColumnTally positions = tally(MetadataColumns.DELETE_FILE_POS);
+    private String lastPath = "";
+    private long lastPosition = Long.MIN_VALUE;
+    private boolean sorted = true;
+
+    @Override
+    public void accept(String path, long position) {
+      if (path.equals(lastPath)) {
+        sorted &= position >= lastPosition;
+      } else {
+        sorted &= PATH_ORDER.compare(path, lastPath) > 0;
+        paths.add(path);
+      }
+      positions.add(position);
+      lastPath = path;
+      lastPosition = position;
+    }
+
+    private static ColumnTally tally(NestedField field) {
+      return new ColumnTally(field.fieldId(), field.type(), List.of());
+    }
+  }
+}
