@@ -17,6 +17,7 @@ public final class StoredInput implements InputFile {
 
   private static final int MAX_READ_BYTES = 4 << 20;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Window(long start, byte[] bytes) {
     static final Window NONE = new Window(-1, new byte[0]);
 
