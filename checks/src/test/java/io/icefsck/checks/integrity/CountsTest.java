@@ -11,7 +11,6 @@ import io.icefsck.report.Orphans;
 import io.icefsck.testing.Damage;
 import io.icefsck.testing.TestTable;
 import java.util.List;
-import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 
 class CountsTest extends LakeTestBase {
@@ -62,10 +61,12 @@ class CountsTest extends LakeTestBase {
   @Test
   void withholdsOrphansWhenAnOldListEndsEarly() {
     TestTable table = table(2);
-    DataFile file = table.append(1, 3);
+    table.append(1, 3);
+    table.append(4, 6);
+    table.iceberg().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
     String list = table.manifestList();
-    table.iceberg().newDelete().deleteFile(file).commit();
-    Damage.editAvro(list, List::clear);
+    table.append(7, 9);
+    Damage.editAvro(list, listed -> listed.remove(1));
 
     assertOnly(table, SUMMARY_MISMATCH, WARNING);
     assertOrphansWithheld(table);
