@@ -5,14 +5,13 @@ import io.icefsck.avro.MalformedAvroException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
 
 /** Runs library code over a file, and sorts its failures: storage's, the file's, or our limits. */
 final class Decoding {
   private static final int MAX_DETAIL_CHARS = 160;
 
   @FunctionalInterface
-  interface Step<T extends @Nullable Object> {
+  interface Step<T> {
     T run() throws IOException;
   }
 
@@ -23,7 +22,7 @@ final class Decoding {
    *
    * @param fault what a failure shows, such as "its footer does not decode"
    */
-  static <T extends @Nullable Object> T decode(StoredInput input, String fault, Step<T> step) {
+  static <T> T decode(StoredInput input, String fault, Step<T> step) {
     return run(input, fault, true, step);
   }
 
@@ -32,8 +31,7 @@ final class Decoding {
     return run(input, "its schema is not supported", false, step);
   }
 
-  private static <T extends @Nullable Object> T run(
-      StoredInput input, String fault, boolean provesDamage, Step<T> step) {
+  private static <T> T run(StoredInput input, String fault, boolean provesDamage, Step<T> step) {
     T result;
     try {
       result = step.run();

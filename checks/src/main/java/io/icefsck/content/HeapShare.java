@@ -11,12 +11,12 @@ final class HeapShare {
   /** How much of a row group one pass should hold. The one before it is not yet freed. */
   static final long PASS_BYTES = Math.min(HEAP_BYTES / 16, 128 << 20);
 
-  private static final Semaphore KIBIBYTES = new Semaphore((int) (HEAP_BYTES / 2 >> 10), true);
+  private static final Semaphore KIBIBYTES = new Semaphore((int) (HEAP_BYTES / 2 / 1024), true);
 
   private HeapShare() {}
 
   static <T> T whileHolding(long fileBytes, Supplier<T> work) {
-    int share = (int) (2 * Math.min(fileBytes, PASS_BYTES) >> 10);
+    int share = (int) (2 * Math.min(fileBytes, PASS_BYTES) / 1024);
     try {
       KIBIBYTES.acquire(share);
     } catch (InterruptedException e) {

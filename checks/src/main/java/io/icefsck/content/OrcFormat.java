@@ -1,6 +1,7 @@
 package io.icefsck.content;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -92,7 +93,8 @@ final class OrcFormat implements FormatReader {
   @Override
   public boolean isAsWritten(Object value) {
     if (value instanceof LocalDateTime time) {
-      return time.toEpochSecond(ZoneOffset.UTC) != 0 || time.getNano() < 1_000_000;
+      Instant instant = time.toInstant(ZoneOffset.UTC);
+      return instant.getEpochSecond() != 0 || instant.getNano() < 1_000_000;
     }
     return !(value instanceof OffsetDateTime time) || isAsWritten(time.toLocalDateTime());
   }

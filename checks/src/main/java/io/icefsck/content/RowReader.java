@@ -9,6 +9,7 @@ import io.icefsck.tree.Spec;
 import io.icefsck.tree.Values;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
@@ -93,9 +94,9 @@ public final class RowReader {
   public long forEach(Schema projection, ObjLongConsumer<Record> sink) {
     FormatReader.Rows rows =
         Decoding.prepare(input, () -> format.rows(schema, projection, constants(projection)));
-    Decoding.Step<@Nullable Record> next = rows::next;
+    Decoding.Step<Optional<Record>> next = () -> Optional.ofNullable(rows.next());
     for (long position = 0; ; position++) {
-      Record row = Decoding.decode(input, "its rows do not decode", next);
+      Record row = Decoding.decode(input, "its rows do not decode", next).orElse(null);
       if (row == null) {
         return position;
       }
