@@ -1,6 +1,5 @@
 package io.icefsck.avro;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,7 +34,7 @@ public final class AvroFile {
     for (int count = file.readItemCount(); count > 0; count = file.readItemCount()) {
       for (int i = 0; i < count; i++) {
         String key = file.readString();
-        header.put(key, new String(file.readFixed(file.readLength()), StandardCharsets.UTF_8));
+        header.put(key, file.readString());
       }
     }
     sync = file.readFixed(SYNC_SIZE);

@@ -30,6 +30,32 @@ public final class AvroInput {
 
   /** Reads an int, a long or an enum, which share one encoding. */
   public long readLong() {
+    // Small enough to be inlined: most numbers are field ids and lengths of one byte.
+    return isOneByte() ? unzigzag(bytes[position++]) : readLongOfAnyLength();
+  }
+
+  /** Steps over numbers, each of which ends in its first byte with a clear top bit. */
+  public void skipLongs(long count) {
+    int at = position;
+    long left = count;
+    while (left > 0 && at < limit) {
+      left -= 1 + (bytes[at++] >> 7);
+    }
+    if (left > 0) {
+      throw cutShort();
+    }
+    position = at;
+  }
+
+  private boolean isOneByte() {
+    return position < limit && bytes[position] >= 0;
+  }
+
+  private static long unzigzag(long raw) {
+    return (raw >>> 1) ^ -(raw & 1);
+  }
+
+  private long readLongOfAnyLength() {
     int at = position;
     long raw = 0;
     for (int shift = 0; shift < 70; shift += 7) {
@@ -40,7 +66,7 @@ public final class AvroInput {
       raw |= (long) (next & 0x7f) << shift;
       if (next >= 0) {
         position = at;
-        return (raw >>> 1) ^ -(raw & 1);
+        return unzigzag(raw);
       }
     }
     throw new MalformedAvroException("a number is garbled");

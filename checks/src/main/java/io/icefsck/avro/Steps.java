@@ -147,10 +147,7 @@ public final class Steps {
 
   private static void skipNumberPairs(AvroInput in) {
     for (int count = in.readItemCount(); count > 0; count = in.readItemCount()) {
-      for (int i = 0; i < count; i++) {
-        in.readLong();
-        in.readLong();
-      }
+      in.skipLongs(2L * count);
     }
   }
 

@@ -7,18 +7,21 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
 /**
- * An SQLite file, opened anew for each query. In WAL mode even a read-only connection creates and
- * writes files beside it, so such a database is read without locks and checked for changes after.
+ * An SQLite file, opened anew whenever it has changed. In WAL mode even a read-only connection
+ * creates and writes files beside it, so such a database is read without locks and checked for
+ * changes after.
  */
 final class SqliteDatabase implements Database {
   private static final int ATTEMPTS = 50;
@@ -27,6 +30,8 @@ final class SqliteDatabase implements Database {
   private static final int WAL_MODE = 2;
 
   private final String path;
+  private @Nullable Connection kept;
+  private String keptFor = "";
 
   SqliteDatabase(String path) {
     this.path = path;
@@ -38,7 +43,7 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
-  public <T> T query(Query<T> query) {
+  public synchronized <T> T query(Query<T> query) {
     try {
       Path file = Path.of(path).toAbsolutePath();
       if (Files.isDirectory(file)) {
@@ -50,7 +55,7 @@ final class SqliteDatabase implements Database {
       }
       byte[] header = header(file);
       if (header.length <= READ_VERSION_OFFSET || header[READ_VERSION_OFFSET] != WAL_MODE) {
-        return run(file, "mode=ro", query);
+        return query.run(keptConnection(file));
       }
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         Optional<T> result = tryWalMode(file, query);
@@ -69,6 +74,31 @@ final class SqliteDatabase implements Database {
     } catch (SQLException e) {
       throw explain(e);
     }
+  }
+
+  @Override
+  public synchronized void disconnect() {
+    Connection open = kept;
+    kept = null;
+    try {
+      if (open != null) {
+        open.close();
+      }
+    } catch (SQLException ignored) {
+      // A read-only connection has nothing to lose.
+    }
+  }
+
+  /** An open connection would go on reading a file that a restore has replaced. */
+  private Connection keptConnection(Path file) throws IOException, SQLException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    String identity = attributes.fileKey() + " " + attributes.lastModifiedTime();
+    if (kept == null || !identity.equals(keptFor)) {
+      disconnect();
+      kept = connect(file, "mode=ro");
+      keptFor = identity;
+    }
+    return kept;
   }
 
   /** Empty if a writer got in the way. */
@@ -120,13 +150,16 @@ final class SqliteDatabase implements Database {
   }
 
   private static <T> T run(Path file, String options, Query<T> query) throws SQLException {
+    try (Connection connection = connect(file, options)) {
+      return query.run(connection);
+    }
+  }
+
+  private static Connection connect(Path file, String options) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(true);
     config.setBusyTimeout(30_000);
-    String url = "jdbc:sqlite:" + file.toUri().toASCIIString() + "?" + options;
-    try (Connection connection = config.createConnection(url)) {
-      return query.run(connection);
-    }
+    return config.createConnection("jdbc:sqlite:" + file.toUri().toASCIIString() + "?" + options);
   }
 
   private static byte[] logHeader(Path log) throws IOException {

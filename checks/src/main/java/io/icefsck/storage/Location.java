@@ -85,10 +85,12 @@ public record Location(String text) implements Comparable<Location> {
   }
 
   static boolean startsAtBoundary(String path, String prefix) {
-    return path.startsWith(prefix)
-        && (path.length() == prefix.length()
-            || prefix.endsWith("/")
-            || path.charAt(prefix.length()) == '/');
+    int end = prefix.length();
+    // Neighbouring folders differ at their ends, so those are looked at first.
+    return path.length() >= end
+        && (end == 0 || path.charAt(end - 1) == prefix.charAt(end - 1))
+        && (path.length() == end || path.charAt(end) == '/' || prefix.endsWith("/"))
+        && path.startsWith(prefix);
   }
 
   static String withoutTrailingSlash(String path) {
@@ -139,7 +141,7 @@ public record Location(String text) implements Comparable<Location> {
 
   /** On disk, unlike on S3, {@code a//b} and {@code a/./b} are the file {@code a/b}. */
   private static String tidyLocal(String path) {
-    if (!path.contains("//") && !path.contains("./") && !path.endsWith("/.")) {
+    if (isTidy(path)) {
       return path;
     }
     try {
@@ -147,6 +149,19 @@ public record Location(String text) implements Comparable<Location> {
     } catch (InvalidPathException e) {
       return path; // Storage names the cause when it is asked for this path.
     }
+  }
+
+  /** No part is empty or starts with a dot. This runs for each entry of each manifest. */
+  private static boolean isTidy(String path) {
+    for (int slash = path.indexOf('/');
+        slash >= 0 && slash + 1 < path.length();
+        slash = path.indexOf('/', slash + 1)) {
+      char next = path.charAt(slash + 1);
+      if (next == '/' || next == '.') {
+        return false;
+      }
+    }
+    return !path.startsWith(".");
   }
 
   private static String absolute(String relative) {

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A few numbers for each entry of one manifest, in primitive arrays, by position. */
 public final class EntryColumns {
   private static final int VECTOR = 1 << 4;
+  private static final int SCHEME_CHARS = 6;
 
   private long[] highs;
   private long[] lows;
@@ -29,9 +30,13 @@ public final class EntryColumns {
     kinds = new byte[expected];
   }
 
-  /** Differs, all but surely, between two spellings of one location. */
+  /** Spellings of one location differ in their length or in their scheme, and so in this. */
   public static short spellingOf(String recordedPath) {
-    return (short) recordedPath.hashCode();
+    int mark = recordedPath.length();
+    for (int i = 0; i < Math.min(SCHEME_CHARS, recordedPath.length()); i++) {
+      mark = 31 * mark + recordedPath.charAt(i);
+    }
+    return (short) mark;
   }
 
   public int count() {

@@ -33,9 +33,12 @@ public final class ManifestReader {
     this.size = bytes.length;
     this.file = new AvroFile(bytes);
     this.decoder = DECODERS.get(file.schema());
+    this.spec = layout.spec(ref.specId() >= 0 ? ref.specId() : declaredSpecId(file));
+  }
+
+  private static int declaredSpecId(AvroFile file) {
     String declared = file.header().getOrDefault("partition-spec-id", "");
-    int ownSpecId = declared.matches("\\d{1,9}") ? Integer.parseInt(declared) : 0;
-    this.spec = layout.spec(ref.specId() >= 0 ? ref.specId() : ownSpecId);
+    return declared.matches("\\d{1,9}") ? Integer.parseInt(declared) : 0;
   }
 
   public ManifestRef ref() {
