@@ -161,12 +161,25 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer-junit</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.awaitility</groupId>
           <artifactId>awaitility</artifactId>
           <version>4.4.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+
+    <profile>
+      <id>archive</id>
+      <modules>
+        <module>examples/embed</module>
+      </modules>
     </profile>
 
     <!-- Error Prone on all code, NullAway on the source alone. -->

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import org.apache.iceberg.util.JsonUtil;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -27,6 +28,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    Thread warmUp = new Thread(JsonUtil::mapper, "icefsck-warm-up");
+    warmUp.setDaemon(true);
+    warmUp.start(); // Loads the JSON library on another core while the arguments are parsed.
     System.exit(run(Terminal.ofProcess(), args));
   }
 
@@ -60,7 +64,9 @@ public final class Main {
     commands.put("tree", TreeCommand::new);
     commands.put("orphans", OrphansCommand::new);
     commands.put("explain", ExplainCommand::new);
+    commands.put("config", ConfigCommand::new);
     commands.put("demo", DemoCommand::new);
+    commands.put("completion", CompletionCommand::new);
     commands.put("expiry", ExpiryCommand::new);
     commands.put("plan", PlanCommand::new);
     return commands;

@@ -24,7 +24,10 @@ import org.yaml.snakeyaml.nodes.Tag;
  * values stay text until asked for. A mistake is noted with its line, and reading goes on.
  */
 public final class Section {
-  private static final int MAX_NESTING = 8;
+  /** An alias can make a mapping hold itself. */
+  private static final int MAX_NESTING = 6;
+
+  private static final int MAX_KEYS = 10_000;
 
   private final YamlFile file;
   private final @Nullable Node node;
@@ -134,7 +137,9 @@ public final class Section {
       int depth,
       Map<String, NodeTuple> leaves) {
     for (NodeTuple entry : tuples(mapping, name)) {
-      if (entry.getValueNode() instanceof MappingNode nested && depth < MAX_NESTING) {
+      if (entry.getValueNode() instanceof MappingNode nested
+          && depth < MAX_NESTING
+          && leaves.size() < MAX_KEYS) {
         flatten(nested, name, prefix + keyOf(entry) + ".", depth + 1, leaves);
       } else if (leaves.put(prefix + keyOf(entry), entry) != null) {
         file.complain(entry.getKeyNode(), keyOf(entry) + " is set twice.");

@@ -26,6 +26,10 @@ public final class YamlFile {
   private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([^}]*)}");
   private static final Pattern INDENT = Pattern.compile("(?m)^[ \\t\\u00a0]+");
 
+  /** A whole value in the quotes that word processors and chat windows put in. */
+  private static final Pattern CURLY_QUOTES =
+      Pattern.compile("(?m)([:\\-,\\[{] *)[“‘„]([^“”‘’\"\\\\\\n]*)[”’“](?= *([,\\]}#]|$))");
+
   private record Mistake(int line, String sentence) {}
 
   private final Path path;
@@ -67,6 +71,7 @@ public final class YamlFile {
         INDENT
             .matcher(TextFile.read(path, MAX_BYTES))
             .replaceAll(indent -> indent.group().replace("\t", "  ").replace('\u00a0', ' '));
+    text = CURLY_QUOTES.matcher(text).replaceAll("$1\"$2\"");
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
     options.setMaxAliasesForCollections(10_000);

@@ -1,0 +1,219 @@
+package io.icefsck.cli;
+
+import static io.icefsck.cli.Run.icefsck;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.icefsck.testing.Damage;
+import io.icefsck.testing.LakeTest;
+import io.icefsck.testing.TestTable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CheckCommandTest extends LakeTest {
+  private TestTable orders;
+  private String lost;
+
+  @BeforeEach
+  void writeTables() {
+    table("sales.customers").append(1, 2);
+    Damage.plant(table("web.clicks"), "data/stray.avro", Duration.ofDays(9));
+    orders = table("sales.orders");
+    lost = orders.append(1, 5).location();
+    Damage.delete(lost);
+  }
+
+  @Test
+  void printsTheWorstFirstAndOneSummaryLine() {
+    Run run = icefsck("check", "--catalog", lake.uri());
+
+    assertThat(run.exit()).isEqualTo(4);
+    assertThat(run.err()).isEmpty();
+    assertThat(run.out())
+        .startsWith(
+            "DAMAGED sales.orders  1 snapshot, 1 data file, 5 rows\n  error    missing-data-file  "
+                + lost
+                + "\n")
+        .contains("Next: Restore the file")
+        .endsWith("3 tables: 1 damaged, 2 ok. 1 orphan file (100 B).\n");
+  }
+
+  @Test
+  void jsonHoldsSnapshotIdsAsStrings() {
+    JsonNode table =
+        icefsck("check", "sales.orders", "--catalog", lake.uri(), "--json").json().at("/tables/0");
+
+    assertThat(table.get("status").textValue()).isEqualTo("damaged");
+    assertThat(table.get("current_snapshot_id").textValue())
+        .isEqualTo(Long.toString(orders.head()));
+    assertThat(table.at("/findings/0/snapshot_ids/0").textValue())
+        .isEqualTo(Long.toString(orders.head()));
+    assertThat(table.at("/findings/0/affects_current").booleanValue()).isTrue();
+    assertThat(table.at("/counts/records").longValue()).isEqualTo(5);
+  }
+
+  @Test
+  void exitCodesAreBits() {
+    assertThat(icefsck("check", "--catalog", lake.uri(), "--exclude", "*.orders").exit()).isZero();
+    assertThat(icefsck("check", "--catalog", lake.uri(), "web.*", "--fail-on", "INFO").exit())
+        .isEqualTo(4);
+
+    Damage.editMetadata(table("new.format"), json -> json.put("format-version", 9));
+
+    assertThat(icefsck("check", "--catalog", lake.uri(), "new.format").exit()).isEqualTo(8);
+    assertThat(icefsck("check", "--catalog", lake.uri()).exit()).isEqualTo(12);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "lake:sales.orders",
+        "lake.sales.orders",
+        "`sales`.`orders`",
+        "\"Sales\".\"ORDERS\"",
+        "sales.o*",
+        " sales.orders "
+      })
+  void takesATableAsPeopleSpellIt(String typed) {
+    assertThat(
+            icefsck("check", "--catalog", lake.uri(), typed, "--json")
+                .json()
+                .get("tables")
+                .findValuesAsText("table"))
+        .containsExactly("sales.orders");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sales.ordres                 | Did you mean sales.orders?
+          --dept=files                 | Did you mean --depth?
+          --depth=deep                 | not one of metadata, files, footers, data
+          --format=mermaid             | not one of text, json
+          --orphan-min-age=3           | with a unit
+          --now=yesterday              | is not a time
+          --property=hunter2           | has no equals sign
+          --proprety=password=hunter2  | Did you mean --property?
+          --metadata=x.json            | goes with neither
+          --config=nowhere.yaml        | nowhere.yaml: there is no such file
+          """)
+  void wrongUsageIsOneClearLine(String argument, String complaint) {
+    Run run = icefsck("check", "--catalog", lake.uri(), argument);
+    assertThat(run.exit()).isEqualTo(16);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).hasLineCount(1).contains(complaint).doesNotContain("hunter2");
+  }
+
+  @Test
+  void aMistypedCatalogIsNamedAndNotCreated() {
+    Path typo = folder.resolve("catalgo.db");
+    Run run = icefsck("check", "--catalog", "jdbc:sqlite:" + typo);
+    assertThat(run.exit()).isEqualTo(8);
+    assertThat(run.err()).hasLineCount(1).contains("catalgo.db");
+    assertThat(typo).doesNotExist();
+    assertThat(icefsck("check", "--metadata", typo.toString()).exit()).isEqualTo(16);
+  }
+
+  @Test
+  void theConfigRegradesAndSilencesFindings() throws IOException {
+    Path config =
+        Files.writeString(
+            folder.resolve("icefsck.yaml"),
+            """
+            catalogs: {name: prod, uri: "${URI}"}
+            tables:
+              - {match: "*", findings: {missing-data-file: warning, orphan-file: off}}
+              - {match: sales.ordres, labels: {team: checkout}}
+            """);
+
+    Run run = icefsck(Map.of("URI", lake.uri()), "check", "--config", config.toString(), "--json");
+
+    assertThat(run.exit()).isZero();
+    assertThat(run.err()).contains("sales.ordres matches no table");
+    assertThat(run.json().get("tables").findValuesAsText("catalog")).containsOnly("prod");
+    assertThat(run.json().get("tables").findValuesAsText("severity")).containsOnly("warning");
+  }
+
+  @Test
+  void namesFromTheLakeStayText() {
+    Damage.delete(table("evil.\u001b[2J<b>@here`|").append(1, 1).location());
+    assertThat(icefsck("check", "--catalog", lake.uri()).out())
+        .doesNotContain("\u001b")
+        .contains("\\u001b[2J");
+    assertThat(icefsck("check", "--catalog", lake.uri(), "--format", "markdown").out())
+        .contains("## `` evil.\\u001b[2J<b>@here`\\| ``: damaged");
+  }
+
+  @Test
+  void usesColourOnATerminalOnly() {
+    assertThat(onTerminal(Map.of())).contains("\u001b[1;31mDAMAGED");
+    assertThat(onTerminal(Map.of("NO_COLOR", "1"))).doesNotContain("\u001b");
+  }
+
+  @Test
+  void configCheckTriesEachPermission() {
+    Run run = icefsck("config", "check", "--catalog", lake.uri());
+    assertThat(run.exit()).isZero();
+    assertThat(run.out())
+        .contains("ok      list files on local disk")
+        .endsWith("reaches 3 tables.\n");
+
+    Run unmounted =
+        icefsck(
+            "config", "check", "--catalog", lake.uri(), "--map", lake.warehouse() + "=/nowhere");
+    assertThat(unmounted.exit()).isEqualTo(8);
+    assertThat(unmounted.out()).contains("failed  read files on local disk");
+  }
+
+  @Test
+  void explainsAFindingAndSuggestsTheNearest() {
+    assertThat(icefsck("explain", "LOST_COMMIT").out())
+        .contains("How it usually happens", "What to do");
+    assertThat(icefsck("explain", "lost-comit").err()).contains("Did you mean lost-commit?");
+  }
+
+  @Test
+  void noCommandChangesAByte() throws IOException {
+    lake.close();
+    Map<Path, String> before = Fingerprint.of(folder);
+    for (List<String> command :
+        List.of(
+            List.of("check", "--depth", "data"),
+            List.of("orphans"),
+            List.of("expiry", "--older-than", "0s"),
+            List.of("tree", "sales.orders"),
+            List.of("plan", "sales.orders"),
+            List.of("config", "check"))) {
+      String[] args =
+          Stream.concat(command.stream(), Stream.of("--catalog", lake.uri()))
+              .toArray(String[]::new);
+      assertThat(icefsck(args).exit()).as("%s", command).isIn(0, 4);
+    }
+    assertThat(Fingerprint.of(folder)).isEqualTo(before);
+  }
+
+  private String onTerminal(Map<String, String> environment) {
+    var out = new StringWriter();
+    Main.run(
+        new Terminal(
+            new PrintWriter(out), new PrintWriter(new StringWriter()), true, false, environment),
+        "check",
+        "--catalog",
+        lake.uri());
+    return out.toString();
+  }
+}
