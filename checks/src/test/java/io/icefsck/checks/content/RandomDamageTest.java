@@ -130,6 +130,7 @@ class RandomDamageTest extends ContentFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "avro"})
+  @SuppressWarnings("EnumOrdinal") // Any kind will do, so they take turns.
   void aFailureOfStorageAtAnyReadIsNeverDamage(String format) throws IOException {
     TestTable table = lake.create("db.t", FORMAT, format);
     DataFile data =
