@@ -2,56 +2,67 @@ package io.icefsck.web;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsServer;
+import io.icefsck.config.Access;
 import io.icefsck.finding.SetupException;
-import io.icefsck.report.ReportJson;
+import io.icefsck.output.Log;
 import io.icefsck.service.Service;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Serves the metrics, the probes and the last report. */
+/** Serves the page, the API, the metrics and the probes. */
 public final class WebServer implements AutoCloseable {
-  private static final String TEXT = "text/plain; charset=utf-8";
+  /**
+   * The JDK's server takes its limits from system properties alone. A slow caller holds a thread,
+   * so each connection may have one, and the probes never wait behind it.
+   */
+  private static final Map<String, String> LIMITS =
+      Map.of(
+          "jdk.httpserver.maxConnections", "512",
+          "sun.net.httpserver.maxReqHeaderSize", "32768",
+          "sun.net.httpserver.maxReqTime", "20",
+          "sun.net.httpserver.maxRspTime", "600",
+          "sun.net.httpserver.nodelay", "true");
 
   private final HttpServer server;
-  private final Service service;
-  private final ExecutorService threads = Executors.newFixedThreadPool(8);
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final Routes routes;
 
   private WebServer(HttpServer server, Service service) {
     this.server = server;
-    this.service = service;
+    Guard guard =
+        new Guard(
+            server.getAddress().getAddress(), () -> service.config().access(), System::nanoTime);
+    this.routes = new Routes(service, guard, threads);
   }
 
   /**
    * Starts listening.
    *
-   * @throws SetupException if the address cannot be had
+   * @throws SetupException if the address or the certificate cannot be had
    */
   public static WebServer start(InetSocketAddress address, Service service) {
-    try {
-      WebServer web = new WebServer(HttpServer.create(address, 0), service);
-      web.server.createContext("/", web::answer);
-      web.server.setExecutor(web.threads);
-      web.server.start();
-      return web;
-    } catch (IOException e) {
-      throw new SetupException(
-          "Cannot listen on port "
-              + address.getPort()
-              + ": "
-              + e.getMessage()
-              + ". Choose another address with --listen.",
-          e);
+    LIMITS.forEach(System.getProperties()::putIfAbsent);
+    Access access = service.config().access();
+    WebServer web = new WebServer(listen(address, access), service);
+    web.server.createContext("/", web::answer);
+    web.server.setExecutor(web.threads);
+    web.server.start();
+    if (!address.getAddress().isLoopbackAddress() && access.token() == null) {
+      Log.warn(
+          "No access.token is set: whoever reaches this port can read the reports, and calls that"
+              + " start work are refused.");
     }
+    return web;
   }
 
   /** Such as "http://127.0.0.1:14237". */
   public String url() {
     String host = server.getAddress().getHostString();
-    return "http://"
+    return (server instanceof HttpsServer ? "https://" : "http://")
         + (host.contains(":") ? "[" + host + "]" : host)
         + ":"
         + server.getAddress().getPort();
@@ -63,29 +74,40 @@ public final class WebServer implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private void answer(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      switch (exchange.getRequestURI().getPath()) {
-        case "/healthz" -> send(exchange, 200, TEXT, "ok\n");
-        case "/readyz" ->
-            send(exchange, service.isReady() ? 200 : 503, TEXT, service.isReady() + "\n");
-        case "/api/v1/report" ->
-            send(exchange, 200, "application/json", ReportJson.of(service.report()).toString());
-        case "/metrics" -> {
-          ByteArrayOutputStream text = new ByteArrayOutputStream();
-          service.scrape(text);
-          send(exchange, 200, Service.SCRAPE_TYPE, text.toString(StandardCharsets.UTF_8));
-        }
-        default -> send(exchange, 404, TEXT, "Try /metrics or /api/v1/report.\n");
+  private static HttpServer listen(InetSocketAddress address, Access access) {
+    try {
+      Access.Tls tls = access.tls();
+      if (tls == null) {
+        return HttpServer.create(address, 0);
       }
+      RenewedTls configurator = new RenewedTls(tls);
+      HttpsServer server = HttpsServer.create(address, 0);
+      server.setHttpsConfigurator(configurator);
+      return server;
+    } catch (IOException e) {
+      throw new SetupException(
+          "Cannot listen on port %d: %s. Choose another address with --listen."
+              .formatted(address.getPort(), e.getMessage()),
+          e);
     }
   }
 
-  private static void send(HttpExchange exchange, int status, String type, String body)
-      throws IOException {
-    byte[] bytes = body.getBytes(StandardCharsets.UTF_8);
-    exchange.getResponseHeaders().set("Content-Type", type);
-    exchange.sendResponseHeaders(status, bytes.length);
-    exchange.getResponseBody().write(bytes);
+  private void answer(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      reply(new Request(exchange)).send(exchange);
+    }
+  }
+
+  private Reply reply(Request request) throws IOException {
+    try {
+      return routes.answer(request);
+    } catch (Refusal e) {
+      return Reply.error(e.status(), e.getMessage());
+    } catch (SetupException e) {
+      return Reply.error(400, e.getMessage());
+    } catch (RuntimeException e) {
+      Log.bug(e);
+      return Reply.error(500, "This is a bug in icefsck. The daemon's log has the details.");
+    }
   }
 }

@@ -1,0 +1,91 @@
+package io.icefsck.web;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.icefsck.catalog.TableName;
+import io.icefsck.report.ReportJson;
+import io.icefsck.report.TableReport;
+import io.icefsck.service.Service;
+import io.icefsck.service.state.FindingLife;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the daemon remembers of one table. Nothing here touches the lake. */
+final class Tables {
+  private static final int MAX_LIVES = 1000;
+
+  private final Service service;
+  private final Guard guard;
+
+  Tables(Service service, Guard guard) {
+    this.service = service;
+    this.guard = guard;
+  }
+
+  /** The table that the request names exactly; the catalog may be left out if only one has it. */
+  TableReport named(Request request) {
+    String typed = request.parameter("table");
+    if (typed == null) {
+      throw new Refusal(400, "Name a table, as in ?table=lake:sales.orders.");
+    }
+    List<TableReport> matches =
+        service.report().tables().stream()
+            .filter(one -> typed.equals(one.name().toString()) || typed.equals(one.name().table()))
+            .toList();
+    if (matches.isEmpty()) {
+      throw new Refusal(404, "The daemon knows no table " + typed + ".");
+    }
+    if (matches.size() > 1) {
+      throw new Refusal(400, "Name the catalog too, as in " + matches.get(0).name() + ".");
+    }
+    return matches.get(0);
+  }
+
+  /** Why this table's rows may not be read for a caller; null if they may. */
+  @Nullable String whyNoRows(TableName table) {
+    List<TableName> fleet = service.report().tables().stream().map(TableReport::name).toList();
+    return service.config().access().why().mayRead(table, fleet)
+        ? null
+        : "“Why” reads row data, so it is off until access.why.tables in the config names this"
+            + " table.";
+  }
+
+  Reply report(Request request) {
+    TableReport table = named(request);
+    ObjectNode json = ReportJson.of(table);
+    ObjectNode meanings = json.putObject("meanings");
+    table
+        .findings()
+        .forEach(finding -> meanings.put(finding.type().id(), finding.type().meaning()));
+    String work = guard.whyNoWork(request.headers());
+    json.putObject("refusals")
+        .put("work", work)
+        .put("why", work != null ? work : whyNoRows(table.name()));
+    return Reply.json(json);
+  }
+
+  Reply history(Request request) {
+    List<FindingLife> lives = service.lives(named(request).name());
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("finding_count", lives.size());
+    ArrayNode findings = json.putArray("findings");
+    for (FindingLife life : lives.subList(0, Math.min(lives.size(), MAX_LIVES))) {
+      findings.add(
+          ReportJson.of(life.finding())
+              .put("first_seen", life.firstSeen().toString())
+              .put("last_seen", life.lastSeen().toString())
+              .put("resolved", Objects.toString(life.resolved(), null))
+              .put("waived_because", life.waivedBecause()));
+    }
+    return Reply.json(json);
+  }
+
+  Reply checkNow(Request request) {
+    TableName table = named(request).name();
+    if (!service.checkNow(table)) {
+      throw new Refusal(409, "This replica stands by and checks nothing. Ask the active one.");
+    }
+    return Reply.json(202, JsonNodeFactory.instance.objectNode().put("queued", table.toString()));
+  }
+}

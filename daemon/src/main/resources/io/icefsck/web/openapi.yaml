@@ -1,0 +1,422 @@
+openapi: 3.1.0
+info:
+  title: icefsck
+  version: "1"
+  description: >-
+    What the daemon knows of the tables. Snapshot ids are strings, times are UTC, and an answer may
+    gain fields. If the daemon has a token, every call needs it. Off loopback, a call that starts
+    work is refused unless the daemon has one.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers:
+  - url: /
+security: [{token: []}, {}]
+tags:
+  - {name: stored, description: Reads stored reports and never touches the lake.}
+  - {name: work, description: Starts work on one table.}
+
+# Shorthands for the schemas below. They are left out of what is served.
+x-shorthands:
+  - &text {type: string}
+  - &maybeText {type: [string, "null"]}
+  - &texts {type: array, items: {type: string}}
+  - &count {type: integer}
+  - &maybeCount {type: [integer, "null"]}
+  - &flag {type: boolean}
+  - &time {type: string, format: date-time}
+  - &maybeTime {type: [string, "null"], format: date-time}
+  - &textsByName {type: object, additionalProperties: {type: string}}
+  - &countsByName {type: object, additionalProperties: {type: integer}}
+
+paths:
+  /api/v1/report:
+    get:
+      operationId: getReport
+      tags: [stored]
+      summary: The last report of every table, as `check --format json` prints it.
+      responses:
+        "200":
+          description: The whole fleet.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/fleet:
+    get:
+      operationId: getFleet
+      tags: [stored]
+      summary: Sums over the whole fleet, and one page of its tables, worst first.
+      parameters:
+        - name: search
+          in: query
+          description: Words that must all be in the name, in a label's key=value or in a finding's id.
+          schema: {type: string}
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: finding, in: query, description: A finding's id., schema: {type: string}}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 50}}
+      responses:
+        "200":
+          description: The filters narrow `tables` and `matching` alone.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Fleet"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/table:
+    parameters: [{$ref: "#/components/parameters/Table"}]
+    get:
+      operationId: getTable
+      tags: [stored]
+      summary: One table's last report.
+      responses:
+        "200":
+          description: The report, and what this caller may ask next.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TableDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/table/history:
+    parameters: [{$ref: "#/components/parameters/Table"}]
+    get:
+      operationId: getHistory
+      tags: [stored]
+      summary: The table's findings over time.
+      responses:
+        "200":
+          description: Up to 1,000 findings, the open ones first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/table/tree:
+    parameters: [{$ref: "#/components/parameters/Table"}]
+    get:
+      operationId: getTree
+      tags: [work]
+      summary: The chain from the pointer to the files of one snapshot, as `tree` prints it.
+      parameters:
+        - {name: snapshot, in: query, description: The head of main if left out., schema: {type: string}}
+      responses:
+        "200":
+          description: Every snapshot and manifest, and up to 200 files.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Tree"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/table/timeline:
+    parameters: [{$ref: "#/components/parameters/Table"}]
+    get:
+      operationId: getTimeline
+      tags: [work]
+      summary: The snapshots, each with what expiry will do to it.
+      responses:
+        "200":
+          description: The newest 500 snapshots, an even sample of the rest, and all with a ref or a consumer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Timeline"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/table/check:
+    parameters: [{$ref: "#/components/parameters/Table"}]
+    post:
+      operationId: checkNow
+      tags: [work]
+      summary: Puts the table first in the queue. Its `checked_at` changes when the check is done.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object}, example: {}}}
+      responses:
+        "202":
+          description: It is queued.
+          content:
+            application/json:
+              schema: {type: object, required: [queued], properties: {queued: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/table/why:
+    parameters: [{$ref: "#/components/parameters/Table"}]
+    post:
+      operationId: why
+      tags: [work]
+      summary: What became of some rows or of a file, as `why` prints it.
+      description: Reads row data, so it needs the table in `access.why.tables`, and is logged.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Question"}
+            example: {where: order_id = 2}
+      responses:
+        "200":
+          description: The answer, whatever it is.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Answer"}}}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    Table:
+      name: table
+      in: query
+      required: true
+      description: catalog:namespace.table, exactly. The catalog may be left out if only one has that name.
+      schema: {type: string}
+      example: lake:sales.orders
+  responses:
+    Error:
+      description: >-
+        400 wrong input; 401 no token or a wrong one; 403 not allowed; 404 no such table; 409 this
+        replica stands by; 413 or 414 too large; 415 not JSON; 421 a foreign Host header; 429 too
+        many or too fast; 502 the catalog or the storage failed; 504 out of time.
+      content:
+        application/json:
+          schema: {type: object, required: [error], properties: {error: {type: string}}}
+  schemas:
+    Status: &status {type: string, enum: [ok, warning, unknown, damaged]}
+    Severity: &severity {type: string, enum: [info, warning, error]}
+    Link: &link
+      type: string
+      enum: [sound, not-looked-at, missing, unreadable, wrong-size, archived, unknown]
+    Catalogs: &catalogs
+      type: array
+      items:
+        type: object
+        required: [catalog, up]
+        properties: {catalog: *text, up: *flag, reason: *maybeText}
+    Findings: &findings {type: array, items: {$ref: "#/components/schemas/Finding"}}
+    Finding:
+      type: object
+      required: [id, severity, path, snapshot_ids, affects_current, message, advice, evidence]
+      properties:
+        id: *text
+        severity: *severity
+        path: *maybeText
+        snapshot_ids: *texts
+        snapshot_count: *count
+        refs: *texts
+        affects_current: *flag
+        message: *text
+        advice: *text
+        evidence: {type: object}
+    Report:
+      type: object
+      required: [report_version, catalogs, tables, findings]
+      properties:
+        report_version: *count
+        catalogs: *catalogs
+        tables: {type: array, items: {$ref: "#/components/schemas/Table"}}
+        findings: *findings
+    Table:
+      type: object
+      required: [catalog, table, status, checked_at, counts, orphans, findings, finding_totals]
+      properties:
+        catalog: *text
+        table: *text
+        status: *status
+        complete: *flag
+        reason: *maybeText
+        depth: {type: string, enum: [metadata, files, footers, data]}
+        checked_at: *time
+        labels: *textsByName
+        table_uuid: *maybeText
+        location: *maybeText
+        metadata_location: *maybeText
+        current_snapshot_id: *maybeText
+        counts:
+          type: [object, "null"]
+          properties: {snapshots: *count, manifests: *count, data_files: *count, delete_files: *count, records: *count}
+        orphans:
+          type: object
+          required: [status, files, bytes]
+          properties:
+            status: {type: string, enum: [checked, withheld, skipped]}
+            reason: *maybeText
+            files: *count
+            bytes: *count
+        findings: *findings
+        finding_totals:
+          type: array
+          items:
+            type: object
+            properties: {id: *text, severity: *severity, affects_current: *flag, count: *count}
+        waived:
+          description: Findings that a waiver covers, each with its reason in `waiver`.
+          <<: *findings
+        notes: *texts
+        measures: {type: object}
+    TableDetail:
+      allOf:
+        - $ref: "#/components/schemas/Table"
+        - type: object
+          required: [meanings, refusals]
+          properties:
+            meanings: *textsByName
+            refusals:
+              description: Why this caller may not start work, or ask why; null where it may.
+              type: object
+              properties: {work: *maybeText, why: *maybeText}
+    Fleet:
+      type: object
+      required: [catalogs, total, statuses, orphans, kinds, matching, tables]
+      properties:
+        catalogs: *catalogs
+        total: *count
+        last_checked_at: *maybeTime
+        statuses: *countsByName
+        orphans:
+          description: Files and bytes, and how many tables have each kind of verdict.
+          type: object
+          properties: {files: *count, bytes: *count, checked: *count, withheld: *count, skipped: *count}
+        kinds:
+          type: array
+          items:
+            type: object
+            properties: {id: *text, severity: *severity, tables: *count, meaning: *text}
+        findings: *findings
+        finding_count: {type: integer, description: Of findings that belong to no table; ten are listed.}
+        matching: *count
+        tables:
+          type: array
+          items:
+            type: object
+            required: [catalog, table, status, findings]
+            properties:
+              catalog: *text
+              table: *text
+              status: *status
+              summary: *maybeText
+              has_waived: *flag
+              checked_at: *time
+              records: *maybeCount
+              labels: *textsByName
+              findings:
+                type: array
+                items: {type: object, properties: {id: *text, severity: *severity, count: *count}}
+    History:
+      type: object
+      required: [finding_count, findings]
+      properties:
+        finding_count: *count
+        findings:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Finding"
+              - type: object
+                required: [first_seen, last_seen, resolved]
+                properties: {first_seen: *time, last_seen: *time, resolved: *maybeTime, waived_because: *maybeText}
+    Tree:
+      type: object
+      required: [metadata_location, snapshot_id, snapshots, manifests, files, files_cut, totals]
+      properties:
+        metadata_location: *text
+        previous_metadata_location: *maybeText
+        format_version: *count
+        snapshot_id: *maybeText
+        snapshots:
+          type: array
+          items:
+            type: object
+            required: [snapshot_id, committed_at, refs, state]
+            properties:
+              snapshot_id: *text
+              parent_id: *maybeText
+              sequence_number: *count
+              operation: *maybeText
+              committed_at: *time
+              manifest_list: *maybeText
+              refs: *texts
+              state: *link
+        manifests:
+          type: array
+          items:
+            type: object
+            required: [path, content, state]
+            properties:
+              path: *text
+              content: {type: string, enum: [data, deletes]}
+              partition_spec_id: *maybeCount
+              added_snapshot_id: *maybeText
+              added_files: *maybeCount
+              existing_files: *maybeCount
+              deleted_files: *maybeCount
+              state: *link
+        files:
+          type: array
+          items:
+            type: object
+            required: [path, content, manifest, state]
+            properties:
+              path: *text
+              content: {type: string, enum: [data, position_deletes, equality_deletes]}
+              partition: *text
+              record_count: *maybeCount
+              bytes: *count
+              manifest: *text
+              state: *link
+        files_cut: *count
+        totals: *countsByName
+    Timeline:
+      type: object
+      required: [now, policy, snapshot_count, fates, consumers, snapshots]
+      properties:
+        now: *time
+        horizon: *text
+        policy: *text
+        older_than: *maybeTime
+        snapshot_count: *count
+        fates: *countsByName
+        consumers:
+          type: array
+          items: {type: object, properties: {name: *text, stranded: *flag, problem: *maybeText}}
+        snapshots:
+          type: array
+          items:
+            type: object
+            required: [snapshot_id, committed_at, fate, refs, consumers]
+            properties:
+              snapshot_id: *text
+              parent_id: *maybeText
+              committed_at: *time
+              operation: *maybeText
+              engine: *maybeText
+              added_records: *maybeCount
+              deleted_records: *maybeCount
+              branch: *maybeText
+              refs: *texts
+              consumers: *texts
+              fate:
+                description: A run now takes it; a run at the end of the horizon does; neither does.
+                type: string
+                enum: [due, soon, kept]
+              kept_because: *maybeText
+              kept_until: *maybeTime
+    Question:
+      type: object
+      oneOf: [{required: [where]}, {required: [file]}]
+      additionalProperties: false
+      properties:
+        where: {type: string, description: An SQL condition.}
+        file: {type: string, description: A location or a bare name.}
+        ref: {type: string, default: main}
+    Stories: &stories
+      type: array
+      items:
+        type: object
+        required: [verdict, values, events]
+        properties:
+          verdict: *text
+          snapshot_id: *maybeText
+          path: *maybeText
+          values: {type: object, additionalProperties: *maybeText}
+          events:
+            type: array
+            items:
+              type: object
+              properties: {time: *maybeTime, what: *text, snapshot_id: *maybeText, commit: *maybeText}
+    Answer:
+      type: object
+      required: [verdict, explanation, history_complete, fates, outcomes, rows, near_matches, next_steps, caveats, searched]
+      properties:
+        verdict: *text
+        conclusive: *flag
+        snapshot_id: *maybeText
+        path: *maybeText
+        explanation: *text
+        history_complete: *flag
+        fates: *countsByName
+        outcomes: *stories
+        rows: *stories
+        near_matches: *stories
+        next_steps:
+          type: array
+          items: {type: object, properties: {description: *text, command: *maybeText}}
+        caveats: *texts
+        searched: *countsByName

@@ -1,0 +1,26 @@
+// Calls the daemon. The token travels in a header and never in a cookie, which other sites could use.
+import { query } from "./route.js";
+
+const TOKEN = "icefsck.token";
+
+export const setToken = (token) => sessionStorage.setItem(TOKEN, token);
+export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
+
+async function call(path, options = {}) {
+  const headers = { ...options.headers };
+  if (hasToken()) headers.Authorization = `Bearer ${sessionStorage.getItem(TOKEN)}`;
+  const response = await fetch(`api/v1/${path}`, { ...options, headers }).catch(() => {
+    throw new Error("The daemon does not answer.");
+  });
+  if (response.ok) return response.json();
+  if (response.status === 401) dispatchEvent(new Event("unauthorized"));
+  const body = await response.json().catch(() => ({}));
+  throw new Error(body.error ?? `The daemon answered with status ${response.status}.`);
+}
+
+export const get = (path, parameters = {}) => call(path + query(parameters));
+
+export function post(path, parameters, body = {}) {
+  const headers = { "Content-Type": "application/json" };
+  return call(path + query(parameters), { method: "POST", headers, body: JSON.stringify(body) });
+}
