@@ -92,7 +92,9 @@ final class Answers {
         .limit(MAX_OUTCOMES)
         .forEach(group -> outcomes.add(new Outcome(group.size(), narrator.story(group.get(0)))));
     if (!groups.isEmpty()) {
-      steps.addAll(next.about(groups.get(0).get(0), groups.size() == 1 && spot == null));
+      steps.addAll(
+          next.about(
+              groups.get(0).get(0), groups.size() == 1 && coverage.caveats(scope).isEmpty()));
     }
     steps.addAll(next.toSearchFurther());
     return new Answer(
@@ -155,6 +157,10 @@ final class Answers {
     List<Row> seen = groups.get(groups.size() - 1);
     Row first = groups.get(0).get(0);
     String sees = narrator.fate(seen.get(0), these(visible, total)) + doubles(seen);
+    boolean partial =
+        !coverage.blind().isEmpty()
+            || groups.stream().anyMatch(group -> group.get(0).fate == Fate.UNKNOWN);
+    String more = partial ? " Files that were not read could hold more." : "";
     if (first.fate != Fate.VISIBLE && first.fate != Fate.UNKNOWN) {
       int others = groups.get(0).size();
       String it =
@@ -165,15 +171,15 @@ final class Answers {
           Fate.PARTLY_VISIBLE,
           first.snapshotId,
           first.path(),
-          sees + " " + narrator.fate(first, it));
+          sees + " " + narrator.fate(first, it) + more);
     }
     if (gone != null) {
       sees += " " + narrator.missing(gone.turn(), "more");
       if (gone.isLikelyToMatch() || visible > 1) {
         return new Verdict(Fate.PARTLY_VISIBLE, gone.addedBy(), gone.path(), sees);
       }
-    } else if (!coverage.blind().isEmpty() || visible < total) {
-      sees += " Files that were not read could hold more.";
+    } else {
+      sees += more;
     }
     return new Verdict(Fate.VISIBLE, seen.get(0).snapshotId, seen.get(0).path(), sees);
   }
