@@ -59,7 +59,7 @@ record Change(
     return parent == null || (from != null && parent == from.id());
   }
 
-  /** Takes the hits that are one row out of {@code left} and {@code came}. */
+  /** Takes the hits that are one row out of both lists. */
   void pair(BiConsumer<Hit, Hit> same) {
     // An equality delete cannot pass a row's id on to its next version, nor can a new table.
     Pairing.pair(

@@ -130,7 +130,11 @@ final class FileSearch {
     row.copies = entry.isDeletionVector() ? 1 : scope.timesListed(row.hit.file.file);
     Attempt.read(
         path,
-        () -> table.storage().stat(location).orElseThrow(() -> StorageException.absent(location)),
+        () -> {
+          if (table.storage().stat(location).isEmpty()) {
+            throw StorageException.absent(location);
+          }
+        },
         (obstacle, reason) -> {
           boolean gone = obstacle == Obstacle.ABSENT;
           row.fate = gone ? Fate.FILE_MISSING : Fate.UNKNOWN;

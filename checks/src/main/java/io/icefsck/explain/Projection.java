@@ -3,7 +3,6 @@ package io.icefsck.explain;
 import io.icefsck.content.InternalValues;
 import io.icefsck.tree.Metadata;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Projection {
   private static final int TOP = -1;
 
-  private record Slot(int[] path, Type type) {}
+  private record Slot(List<Integer> path, Type type) {}
 
   private final Metadata.Layout layout;
   private final Map<Integer, NestedField> fields = new LinkedHashMap<>();
@@ -48,7 +47,7 @@ final class Projection {
         wanted.add(at);
       }
     }
-    this.schema = new Schema(children(TOP, new int[0]));
+    this.schema = new Schema(children(TOP, List.of()));
   }
 
   /** The ids of the columns that hold values: every one outside a list or a map but the structs. */
@@ -95,15 +94,15 @@ final class Projection {
     }
   }
 
-  private List<NestedField> children(int parent, int[] above) {
+  private List<NestedField> children(int parent, List<Integer> above) {
     List<NestedField> children = new ArrayList<>();
     for (int id : wanted) {
       NestedField field = fields.get(id);
       if (field == null || parents.getOrDefault(id, TOP) != parent) {
         continue;
       }
-      int[] path = Arrays.copyOf(above, above.length + 1);
-      path[above.length] = children.size();
+      List<Integer> path = new ArrayList<>(above);
+      path.add(children.size());
       Type widest = layout.columns().stableType(id);
       Type type = widest != null && widest.isPrimitiveType() ? widest : field.type();
       type = type.isStructType() ? Types.StructType.of(children(id, path)) : type;

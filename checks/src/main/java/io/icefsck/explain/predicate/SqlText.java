@@ -47,7 +47,8 @@ final class SqlText {
     StringBuilder tidy = new StringBuilder();
     char quote = 0;
     int depth = 0;
-    for (char c : text.toCharArray()) {
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
       if (quote != 0) {
         quote = c == quote ? 0 : quote;
       } else if (c == '\'' || c == '"' || c == '`') {
