@@ -70,9 +70,10 @@ public final class TablePattern {
         || (typed.contains(":") && pattern.matcher(table.toString()).matches());
   }
 
-  /** Spark puts the catalog first, with a dot. Only a catalog that is spelled out counts. */
+  /** Spark puts the catalog first, with a dot. In sales.*, though, sales is a namespace. */
   private boolean matchesSparks(Pattern pattern, TableName table) {
     return !typed.strip().startsWith("*")
+        && (!isGlob() || typed.indexOf('.') != typed.lastIndexOf('.'))
         && pattern.matcher(table.catalog() + "." + table.table()).matches();
   }
 }

@@ -20,7 +20,7 @@ import org.yaml.snakeyaml.nodes.Node;
 
 /** A YAML config file while it is read: it fills in references, and gathers every mistake. */
 public final class YamlFile {
-  private static final int MAX_BYTES = 2 << 20;
+  private static final int MAX_BYTES = 4 << 20;
   private static final int MAX_SECRET_BYTES = 64 << 10;
   private static final int MAX_MISTAKES_SHOWN = 20;
   private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([^}]*)}");
@@ -74,6 +74,7 @@ public final class YamlFile {
     text = CURLY_QUOTES.matcher(text).replaceAll("$1\"$2\"");
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
+    options.setCodePointLimit(2 * MAX_BYTES);
     options.setMaxAliasesForCollections(10_000);
     try {
       return new Yaml(options).compose(new StringReader(text));

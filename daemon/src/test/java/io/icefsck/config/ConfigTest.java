@@ -115,7 +115,7 @@ class ConfigTest {
 
   @Test
   void refusesWhatIsPastALimit() {
-    assertThatThrownBy(() -> read(new byte[3 << 20])).hasMessageContaining("limit of 2.0 MiB");
+    assertThatThrownBy(() -> read(new byte[5 << 20])).hasMessageContaining("limit of 4.0 MiB");
     assertThatThrownBy(() -> read(("tables: " + "[".repeat(10_000)).getBytes(UTF_8)))
         .isInstanceOf(SetupException.class);
     assertThatThrownBy(
