@@ -10,7 +10,8 @@ public final class Sql {
   /** A string literal. */
   public static String string(String text) {
     StringBuilder literal = new StringBuilder("'");
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       if (c == '\\' || c == '\'') {
         literal.append('\\').append(c);
       } else if (Character.isISOControl(c) || c == '$') {

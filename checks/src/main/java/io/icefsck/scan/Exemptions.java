@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files in a table's folders that no snapshot needs, and that are still never orphans. */
 final class Exemptions {
@@ -54,6 +55,12 @@ final class Exemptions {
     String pending = table.metadata().properties().get("flink.manifests.location");
     if (pending != null && !strays.isEmpty()) {
       sparePendingIn(table.locations().resolveFolder(pending), findings);
+    }
+  }
+
+  void spare(@Nullable Location folder) {
+    if (folder != null) {
+      places.add(folder);
     }
   }
 

@@ -18,22 +18,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the metadata files that a table does not know of turn out to be.
  *
  * @param successors those that descend from the pinned one
- * @param strangers the newest file of each other table, by that table's uuid
+ * @param strangers a file of each other table, by that table's uuid
  */
 record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers) {
   /** Enough to tell a chain from a crashed commit, however long the pointer has been stale. */
   private static final int MAX_READS = 10;
 
+  private static final int MAX_REPEATS_READ = 4;
+
   /**
    * Another table's metadata file, in this table's folders.
    *
-   * @param ownFolder that table's folder, if it is not this table's too
+   * @param ownFolder that table's folder, if it holds this file and none of this table's
    * @param contemporary whether it was written to after this table was created
    */
   record Stranger(Location file, @Nullable Location ownFolder, boolean contemporary) {}
@@ -50,10 +54,17 @@ record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers
       if (uuid != null
           && table.metadata().uuid() != null
           && !uuid.equals(table.metadata().uuid())) {
-        Location home = file.parent().parent();
-        Location ownFolder = home.equals(table.home()) ? null : home;
+        Location home = table.locations().resolveFolder(other.location());
+        boolean apart =
+            home.contains(file)
+                && !home.contains(table.home())
+                && !home.contains(table.pointer().file());
+        Location ownFolder = apart ? home : null;
         boolean contemporary = other.lastUpdatedMillis() > firstKnownMillis(table.metadata());
-        found.strangers.put(uuid, new Stranger(file, ownFolder, contemporary));
+        found.strangers.merge(
+            uuid,
+            new Stranger(file, ownFolder, contemporary),
+            (known, next) -> known.contemporary() ? known : next);
         continue;
       }
       int commits = commitsAhead(other, ahead);
@@ -85,6 +96,7 @@ record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers
         .filter(file -> versionsAhead(table, file) >= 0)
         .limit(MAX_READS)
         .forEach(chosen::add);
+    chosen.addAll(repeatedVersions(table, files));
     Map<Location, Location> highest = new HashMap<>();
     files.forEach(file -> highest.put(file.location().parent(), file.location()));
     chosen.addAll(highest.values());
@@ -92,6 +104,22 @@ record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers
         .max(Comparator.comparingLong(StoredFile::modifiedMillis))
         .ifPresent(latest -> chosen.add(latest.location()));
     return chosen;
+  }
+
+  /** A view or a table that came to share the folder starts its versions anew. */
+  private static List<Location> repeatedVersions(PinnedTable table, List<StoredFile> lowestFirst) {
+    Map<Long, Long> uses =
+        Stream.of(
+                lowestFirst.stream().map(StoredFile::location),
+                table.metadata().metadataLog().stream().map(table::resolve),
+                Stream.of(table.pointer().file()))
+            .flatMap(files -> files)
+            .collect(Collectors.groupingBy(MetadataFile::version, Collectors.counting()));
+    return lowestFirst.stream()
+        .map(StoredFile::location)
+        .filter(file -> uses.getOrDefault(MetadataFile.version(file), 0L) > 1)
+        .limit(MAX_REPEATS_READ)
+        .toList();
   }
 
   /** By the numbers in their names; 0 where those cannot be compared. */

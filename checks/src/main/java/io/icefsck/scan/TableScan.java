@@ -222,6 +222,7 @@ final class TableScan {
           FindingType.INVALID_METADATA, finding -> BrokenMetadata.withWayBack(finding, earlier));
     }
     Exemptions exemptions = new Exemptions(table, draft.settings, strays, draft.ledger);
+    around.strangers().values().forEach(stranger -> exemptions.spare(stranger.ownFolder()));
     long youngest = draft.now.minus(options.orphanMinAge()).toEpochMilli();
     if (draft.withheldBecause() == null) {
       strays.stream()

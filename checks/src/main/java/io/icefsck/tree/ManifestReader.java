@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -23,6 +24,7 @@ public final class ManifestReader {
   private final AvroFile file;
   private final EntryDecoder decoder;
   private final Spec spec;
+  private final boolean prefixesFixedValues;
   private final ManifestEntry entry = new ManifestEntry();
   private byte @Nullable [] lastTuple;
   private int nextPosition;
@@ -32,8 +34,13 @@ public final class ManifestReader {
     this.ref = ref;
     this.size = bytes.length;
     this.file = new AvroFile(bytes);
-    this.decoder = DECODERS.get(file.schema());
     this.spec = layout.spec(ref.specId() >= 0 ? ref.specId() : declaredSpecId(file));
+    EntryDecoder declared = DECODERS.get(file.schema());
+    this.prefixesFixedValues =
+        spec.fields().stream().anyMatch(field -> field.type() instanceof Types.FixedType)
+            && !PrefixedFixed.decodes(bytes, declared);
+    this.decoder =
+        prefixesFixedValues ? DECODERS.get(PrefixedFixed.asWritten(file.schema())) : declared;
   }
 
   private static int declaredSpecId(AvroFile file) {
@@ -56,6 +63,11 @@ public final class ManifestReader {
 
   public Spec spec() {
     return spec;
+  }
+
+  /** See {@link PrefixedFixed}. */
+  public boolean prefixesFixedValues() {
+    return prefixesFixedValues;
   }
 
   public boolean hasFieldIds() {

@@ -131,6 +131,30 @@ class OwnershipTest extends LakeTest {
   }
 
   @Test
+  void aViewInTheTablesFolderIsNoOrphanAmongOldMetadata() throws IOException {
+    TestTable table = table("db.t", "write.metadata.previous-versions-max", "1");
+    Path view = Damage.path(table.metadataFile()).resolveSibling("00000-view.metadata.json");
+    Files.writeString(view, "{\"view-uuid\": \"7d\", \"format-version\": 1}");
+    for (int i = 0; i < 4; i++) {
+      table.append(i, i);
+    }
+    assertThat(table.check(LATER).orphans().reason()).contains("a view");
+  }
+
+  @Test
+  void anUnknownTableThatSharesTheMetadataFolderWithholds() {
+    String shared = folder.resolve("meta").toString();
+    TestTable table = table("db.t", "write.metadata.path", shared);
+    table.append(1, 2);
+    table("db.other", "write.metadata.path", shared).append(1, 2);
+    assertThat(table.check(LATER).findings()).isEmpty();
+
+    lake.writer().dropTable(TableIdentifier.parse("db.other"), false);
+
+    assertThat(table.check(LATER).orphans().reason()).contains("no configured catalog knows");
+  }
+
+  @Test
   void aDroppedPredecessorIsNoStalePointer() {
     TestTable dropped = table("db.t");
     String file = dropped.append(1, 2).location();

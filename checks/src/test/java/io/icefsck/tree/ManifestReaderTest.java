@@ -2,6 +2,8 @@ package io.icefsck.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
 import io.icefsck.testing.Damage;
 import io.icefsck.testing.LakeTest;
 import io.icefsck.testing.RandomHistory;
@@ -21,8 +23,12 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.roaringbitmap.RoaringBitmap;
@@ -61,6 +67,23 @@ class ManifestReaderTest extends LakeTest {
     assertThat(table.tree().gaps().values())
         .extracting(Gap::kind)
         .containsExactly(Gap.Kind.MALFORMED);
+  }
+
+  @Test
+  void readsFixedPartitionValuesAsJavaWritesThem() throws IOException {
+    Schema schema =
+        new Schema(
+            Types.NestedField.optional(1, "a", Types.FixedType.ofLength(3)),
+            Types.NestedField.optional(2, "b", Types.FixedType.ofLength(3)));
+    TestTable table =
+        lake.create(
+            "db.t", schema, PartitionSpec.builderFor(schema).identity("a").identity("b").build());
+    table.append(List.of(table.row(new byte[] {1, 2, 3}, new byte[] {4, 5, 6})));
+
+    assertSameAsIceberg(table);
+    assertThat(table.check().findings())
+        .extracting(Finding::type)
+        .containsExactly(FindingType.READER_HAZARD);
   }
 
   private static void assertSameAsIceberg(TestTable table) throws IOException {

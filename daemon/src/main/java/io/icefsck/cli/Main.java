@@ -42,7 +42,12 @@ public final class Main {
         program.usage(terminal.err());
         return ExitCode.USAGE;
       }
-      return program.execute(args);
+      int exit = program.execute(args);
+      if (terminal.out().checkError()) {
+        terminal.tell("The output could not be written to its end. Do not rely on it.");
+        return exit | ExitCode.NOT_CHECKED;
+      }
+      return exit;
     } catch (OutOfMemoryError e) {
       terminal.tell("Out of memory. Raise the heap, for example with JAVA_OPTS=-Xmx8g.");
       return ExitCode.NOT_CHECKED;

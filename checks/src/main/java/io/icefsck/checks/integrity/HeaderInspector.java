@@ -42,6 +42,10 @@ public final class HeaderInspector implements ManifestInspector {
         && !hasColumn(metadata, "data_file")) {
       return "This manifest's header holds the schema of its entries in place of the table's.";
     }
+    if (manifest.prefixesFixedValues()) {
+      return "This manifest's partition values of type fixed have a length before them, which Avro"
+                 + " forbids.";
+    }
     String specId = header.get("partition-spec-id");
     if (specId != null && !specId.equals(Integer.toString(manifest.spec().id()))) {
       return "This manifest's header names partition spec %s, and its list names %s."
