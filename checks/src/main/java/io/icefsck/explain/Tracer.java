@@ -183,6 +183,7 @@ final class Tracer {
       case ROLLED_BACK -> Fate.ROLLED_BACK;
       case STAGED -> Fate.STAGED;
       case REPLACED -> Fate.TABLE_REPLACED;
+      case EXPIRED -> throw new IllegalStateException("A retained snapshot has not expired.");
     };
   }
 

@@ -10,4 +10,9 @@ public record FileKey(long high, long low) {
     long[] hash = MurmurHash3.hash128x64(file.text().getBytes(StandardCharsets.UTF_8));
     return new FileKey(hash[0], hash[1]);
   }
+
+  /** Where a scrub comes to this file, on its circle from 0 to 1. */
+  public double place() {
+    return (high >>> 32) / (double) (1L << 32);
+  }
 }

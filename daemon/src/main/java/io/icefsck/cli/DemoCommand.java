@@ -1,5 +1,6 @@
 package io.icefsck.cli;
 
+import io.icefsck.config.StateSettings;
 import io.icefsck.demo.DemoLake;
 import io.icefsck.finding.SetupException;
 import java.io.IOException;
@@ -61,7 +62,15 @@ final class DemoCommand implements Callable<Integer> {
     out.println("\nOn your own tables: " + shellWord(program) + " check --catalog URI");
     out.flush();
     return serve
-        ? Main.run(terminal, "serve", "--config", config.toString(), "--listen", listen)
+        ? Main.run(
+            terminal,
+            "serve",
+            "--config",
+            config.toString(),
+            "--listen",
+            listen,
+            "--state",
+            config.resolveSibling(StateSettings.DEFAULTS.uri()).toString())
         : ExitCode.FINE;
   }
 

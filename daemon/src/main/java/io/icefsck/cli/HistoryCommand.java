@@ -8,7 +8,9 @@ import io.icefsck.output.HistoryJson;
 import io.icefsck.output.HistoryText;
 import io.icefsck.output.Json;
 import io.icefsck.scan.Lakehouse;
+import io.icefsck.tree.PinnedTable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,6 +25,8 @@ final class HistoryCommand extends LakeCommand {
   @Option(names = "--limit", paramLabel = "N", description = "List so many commits. Default: 50.")
   private String limit = "50";
 
+  @Mixin private final JournalOption journal = new JournalOption();
+
   HistoryCommand(Terminal terminal) {
     super(terminal);
   }
@@ -31,7 +35,10 @@ final class HistoryCommand extends LakeCommand {
   int run(Lakehouse lakehouse, Config config) {
     Format format = format();
     int commits = all ? Integer.MAX_VALUE : Units.count(limit, 1);
-    CommitLog log = CommitLog.read(lakehouse.pin(table), lakehouse.workers(), commits);
+    PinnedTable pinned = lakehouse.pin(table);
+    CommitLog log =
+        CommitLog.read(pinned, lakehouse.workers(), commits)
+            .with(journal.expired(config, pinned::metadata), commits);
     if (format == Format.JSON) {
       Json.print(HistoryJson.of(log), terminal.out());
     } else {

@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "serve",
     header = "Check tables on a schedule, and serve metrics and a web page.",
-    description = "SIGTERM stops it.")
+    description = "SIGHUP reloads the config, and SIGTERM stops it.")
 final class ServeCommand extends LakeCommand {
   private static final Pattern ADDRESS = Pattern.compile("(?:https?://)?(?:(.*):)?(\\d{1,5})/?");
 
@@ -37,6 +37,13 @@ final class ServeCommand extends LakeCommand {
       paramLabel = "TIME",
       description = "How often to check each table. Default: 15m.")
   private @Nullable String interval;
+
+  @Option(
+      names = "--state",
+      paramLabel = "URI",
+      description =
+          "Where to remember: an SQLite file or jdbc:postgresql:…. Default: icefsck-state.db.")
+  private @Nullable String state;
 
   @Option(
       names = "--exclude",
@@ -55,6 +62,7 @@ final class ServeCommand extends LakeCommand {
     try (Signals signals = new Signals();
         Daemon daemon = Daemon.start(this::load);
         WebServer web = WebServer.start(address, daemon)) {
+      signals.on("HUP", daemon::reload);
       signals.on("TERM", stop::countDown);
       signals.on("INT", stop::countDown);
       Log.info("Serving on " + web.url());
@@ -77,6 +85,7 @@ final class ServeCommand extends LakeCommand {
         source.open(config),
         scanOptions(config),
         schedule,
+        config.state().at(state),
         Stream.concat(excluded.stream(), config.exclude().stream()).toList());
   }
 

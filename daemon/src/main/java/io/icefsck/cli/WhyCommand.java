@@ -3,6 +3,8 @@ package io.icefsck.cli;
 import io.icefsck.config.Config;
 import io.icefsck.config.Units;
 import io.icefsck.explain.Answer;
+import io.icefsck.explain.ExpiredSuspects;
+import io.icefsck.explain.Fate;
 import io.icefsck.explain.Question;
 import io.icefsck.explain.SearchListener;
 import io.icefsck.explain.Why;
@@ -19,6 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -77,6 +80,8 @@ final class WhyCommand extends LakeCommand {
 
   @Spec private @Nullable CommandSpec spec;
 
+  @Mixin private final JournalOption journal = new JournalOption();
+
   WhyCommand(Terminal terminal) {
     super(terminal);
   }
@@ -114,6 +119,11 @@ final class WhyCommand extends LakeCommand {
           };
       answer = Why.ask(table, () -> lakehouse.pin(table), lakehouse.workers(), question, listener);
       progress.clear();
+    }
+    if (answer.verdict() == Fate.NOT_FOUND) {
+      answer =
+          ExpiredSuspects.add(
+              answer, journal.expired(config, () -> lakehouse.pin(table).metadata()));
     }
     if (format == Format.JSON) {
       Json.print(AnswerJson.of(answer), terminal.out());

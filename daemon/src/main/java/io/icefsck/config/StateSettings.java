@@ -2,20 +2,22 @@ package io.icefsck.config;
 
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the daemon remembers, and for how long.
  *
  * @param uri an SQLite file or a PostgreSQL database
  * @param properties for the JDBC driver, such as jdbc.password
- * @param retention how long commits stay in the journal, and resolved findings in a table's history
+ * @param retention how long commits stay in the journal
  */
 public record StateSettings(String uri, Map<String, String> properties, Duration retention) {
   public static final StateSettings DEFAULTS =
       new StateSettings("icefsck-state.db", Map.of(), Duration.ofDays(90));
 
-  public StateSettings withUri(String other) {
-    return new StateSettings(other, properties, retention);
+  /** These settings, with the URI of the command line if it gave one. */
+  public StateSettings at(@Nullable String other) {
+    return other == null ? this : new StateSettings(other, properties, retention);
   }
 
   /** Leaves out the URI and the properties, which can hold secrets. */

@@ -37,7 +37,12 @@ public record HistoryText(PrintWriter out, Style style, boolean all) {
     if (log.commits().stream().anyMatch(entry -> !entry.commit().measured())) {
       out.println(style.dim("* As its writer counted: its parent has expired, or was not read."));
     }
-    int more = log.retained() - log.commits().size();
+    int more =
+        log.retained()
+            - (int)
+                log.commits().stream()
+                    .filter(entry -> entry.standing() != Standing.EXPIRED)
+                    .count();
     out.println(
         style.bold(log.table().table())
             + " keeps "

@@ -14,6 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs checks a few at a time, first come first served. A check that runs out of time gives up its
@@ -34,7 +35,6 @@ final class CheckQueue implements AutoCloseable {
     void gaveUp(TableName table, Duration timeout);
   }
 
-  private final Work work;
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, task -> thread(task, "icefsck-timeouts"));
   private final Map<TableName, Long> waitingSince = new LinkedHashMap<>();
@@ -48,8 +48,9 @@ final class CheckQueue implements AutoCloseable {
 
   private final Set<TableName> slow = new HashSet<>();
 
-  CheckQueue(Work work) {
-    this.work = work;
+  private @Nullable Work current;
+
+  CheckQueue() {
     timer.setRemoveOnCancelPolicy(true);
   }
 
@@ -60,9 +61,11 @@ final class CheckQueue implements AutoCloseable {
     return thread;
   }
 
-  /** False if the table's check is waiting or under way already. */
-  synchronized boolean add(TableName table) {
-    if (busy.contains(table) || waitingSince.putIfAbsent(table, System.nanoTime()) != null) {
+  /** False if the table's check is waiting or under way already, or the work has been replaced. */
+  synchronized boolean add(Work work, TableName table) {
+    if (work != current
+        || running.containsKey(table)
+        || waitingSince.putIfAbsent(table, System.nanoTime()) != null) {
       return false;
     }
     dispatch();
@@ -70,18 +73,25 @@ final class CheckQueue implements AutoCloseable {
   }
 
   /** A check that is under way may have looked too early, so another follows it. */
-  synchronized void addFirst(TableName table) {
-    waitingSince.putIfAbsent(table, System.nanoTime());
-    urgent.add(table);
-    dispatch();
+  synchronized void addFirst(Work work, TableName table) {
+    if (work == current) {
+      waitingSince.putIfAbsent(table, System.nanoTime());
+      urgent.add(table);
+      dispatch();
+    }
   }
 
-  /** Empties the queue, and cancels the checks under way without a result. */
-  synchronized void clear() {
+  /** Empties the queue, cancels the checks under way without a result, and takes other work. */
+  synchronized void restart(@Nullable Work work) {
+    current = work;
     waitingSince.clear();
     urgent.clear();
     running.values().forEach(Thread::interrupt);
     running.clear();
+  }
+
+  synchronized boolean isIdle() {
+    return running.isEmpty();
   }
 
   synchronized int waiting() {
@@ -99,12 +109,13 @@ final class CheckQueue implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    clear();
+    restart(null);
     timer.shutdownNow();
   }
 
   private void dispatch() {
-    while (running.size() < work.concurrency() && !timer.isShutdown()) {
+    Work work = current;
+    while (work != null && running.size() < work.concurrency()) {
       boolean roomForSlow =
           running.keySet().stream().filter(slow::contains).count()
               < Math.max(1, work.concurrency() / 2);
@@ -118,21 +129,21 @@ final class CheckQueue implements AutoCloseable {
       TableName table = next.get();
       urgent.remove(table);
       waitingSince.remove(table);
-      Thread thread = thread(() -> run(table), "icefsck-check");
+      Thread thread = thread(() -> run(work, table), "icefsck-check");
       running.put(table, thread);
       busy.add(table);
       thread.start();
     }
   }
 
-  private void run(TableName table) {
+  private void run(Work work, TableName table) {
     Thread self = Thread.currentThread();
     long start = System.nanoTime();
     try {
       Duration timeout = work.timeout(table);
       Future<?> alarm =
           timer.schedule(
-              () -> giveUp(table, self, timeout), timeout.toMillis(), TimeUnit.MILLISECONDS);
+              () -> giveUp(work, table, self, timeout), timeout.toMillis(), TimeUnit.MILLISECONDS);
       Runnable publish = work.check(table);
       alarm.cancel(false);
       if (release(table, self, System.nanoTime() - start > SLOW_NANOS)) {
@@ -151,7 +162,7 @@ final class CheckQueue implements AutoCloseable {
     }
   }
 
-  private void giveUp(TableName table, Thread thread, Duration timeout) {
+  private void giveUp(Work work, TableName table, Thread thread, Duration timeout) {
     if (release(table, thread, true)) {
       work.gaveUp(table, timeout);
       thread.interrupt();

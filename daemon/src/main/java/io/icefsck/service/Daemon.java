@@ -2,87 +2,141 @@ package io.icefsck.service;
 
 import io.icefsck.catalog.TableName;
 import io.icefsck.config.Config;
-import io.icefsck.finding.Words;
-import io.icefsck.report.Orphans;
+import io.icefsck.config.Schedule;
+import io.icefsck.explain.history.CommitSummary;
+import io.icefsck.finding.SetupException;
+import io.icefsck.output.Log;
 import io.icefsck.report.Report;
 import io.icefsck.report.TableReport;
 import io.icefsck.scan.Lakehouse;
-import io.icefsck.scan.Pass;
+import io.icefsck.service.alerts.Alert;
+import io.icefsck.service.alerts.AlertmanagerPush;
+import io.icefsck.service.alerts.Alerts;
+import io.icefsck.service.alerts.Outbox;
 import io.icefsck.service.metrics.Metrics;
+import io.icefsck.service.metrics.Metrics.Failure;
 import io.icefsck.service.metrics.Timing;
+import io.icefsck.service.state.Board;
 import io.icefsck.service.state.FindingLife;
+import io.icefsck.service.state.Journal;
+import io.icefsck.service.state.Lap;
+import io.icefsck.service.state.Store;
+import io.icefsck.service.state.TableState;
 import io.icefsck.settings.ScanOptions;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Checks tables on a schedule, and holds the last result of each. */
+/** Puts the service together: it checks while it holds the state's lock, and serves always. */
 public final class Daemon implements Service, AutoCloseable {
-  private final Setup setup;
-  private final Metrics metrics = new Metrics();
-  private final CheckQueue queue = new CheckQueue(new Checker());
-  private final Rounds rounds;
-  private final Map<TableName, TableReport> tables = new ConcurrentSkipListMap<>();
-  private final Map<TableName, Instant> successes = new ConcurrentHashMap<>();
-  private volatile Report survey = new Report(List.of(), List.of(), List.of(), 0);
-  private volatile @Nullable Pass pass;
+  private static final Duration LONGEST_BEAT = Duration.ofSeconds(5);
+  private static final Report NOTHING = new Report(List.of(), List.of(), List.of(), 0);
 
-  private Daemon(Setup setup) {
-    this.setup = setup;
-    this.rounds = new Rounds("icefsck-rounds", setup.schedule()::round, this::round);
-    metrics.export(
-        this::report,
-        setup.config()::metrics,
-        table -> new Timing(successes.get(table.name()), null, null, null));
+  private final Supplier<Setup> load;
+  private final Metrics metrics = new Metrics();
+  private final CheckQueue queue = new CheckQueue();
+  private final Store store;
+  private final Board board;
+  private final Journal journal;
+  private final Outbox outbox;
+  private final AlertmanagerPush push;
+  private final List<Rounds> chores;
+  private volatile Setup setup;
+  private volatile @Nullable Scheduler scheduler;
+  private volatile Store.Role role = Store.Role.STARTING;
+  private volatile boolean configAccepted = true;
+  private boolean closed;
+
+  private Daemon(Supplier<Setup> load) {
+    this.load = load;
+    setup = load.get();
+    store = new Store(setup.state(), () -> metrics.failed(Failure.STATE));
+    board = new Board(store);
+    journal = new Journal(store);
+    outbox = new Outbox(store, () -> metrics.failed(Failure.WEBHOOK));
+    push = new AlertmanagerPush(() -> metrics.failed(Failure.ALERTMANAGER));
+    chores =
+        List.of(
+            new Rounds("icefsck-state", this::beat, this::tendState),
+            new Rounds("icefsck-alertmanager", this::beat, this::pushAlerts),
+            new Rounds("icefsck-webhook", this::beat, this::sendDigests));
+    exportMetrics();
   }
 
-  /** Takes over the setup's lakehouse. */
+  /**
+   * Loads the state, and starts checking.
+   *
+   * @param load reads the config anew each time; the daemon closes the lakehouses that it gives
+   * @throws SetupException if the config or the state cannot be used
+   */
   public static Daemon start(Supplier<Setup> load) {
-    Daemon daemon = new Daemon(load.get());
-    daemon.rounds.start();
+    Daemon daemon = new Daemon(load);
+    try {
+      daemon.tendState();
+    } catch (RuntimeException e) {
+      daemon.close();
+      throw e;
+    }
+    daemon.chores.forEach(Rounds::start);
     return daemon;
+  }
+
+  /** Reads the config again, and starts a round with it. A bad one changes nothing. */
+  public synchronized void reload() {
+    Setup next;
+    try {
+      next = load.get();
+    } catch (SetupException e) {
+      configAccepted = false;
+      metrics.failed(Failure.CONFIG);
+      Log.warn("The new config is refused, and the old one stays.");
+      String.valueOf(e.getMessage()).lines().forEach(Log::warn);
+      return;
+    }
+    Setup old = setup;
+    if (!next.state().uri().equals(old.state().uri())
+        || !next.state().properties().equals(old.state().properties())) {
+      Log.warn("The state's place and login change only with a restart.");
+    }
+    setup = next;
+    restartChecks();
+    old.lakehouse().close();
+    configAccepted = true;
+    Log.info("Reloaded the config.");
   }
 
   @Override
   public Report report() {
-    return new Report(survey.catalogs(), List.copyOf(tables.values()), survey.findings(), 0);
+    return board.report(options());
   }
 
   @Override
   public Optional<TableReport> table(TableName table) {
-    return Optional.ofNullable(tables.get(table));
+    return board.table(table).map(TableState::report);
   }
 
   @Override
   public List<FindingLife> lives(TableName table) {
-    return table(table).stream()
-        .flatMap(
-            report ->
-                report.findings().stream()
-                    .map(
-                        finding ->
-                            new FindingLife(
-                                finding, report.checkedAt(), report.checkedAt(), null, null)))
-        .toList();
+    return board.table(table).map(TableState::lives).orElse(List.of());
+  }
+
+  @Override
+  public List<CommitSummary> journal(TableName table) {
+    return board.table(table).map(TableState::uuid).map(journal::of).orElse(List.of());
   }
 
   @Override
   public boolean checkNow(TableName table) {
-    if (!tables.containsKey(table)) {
+    Scheduler active = scheduler;
+    if (active == null || board.table(table).isEmpty()) {
       return false;
     }
-    queue.addFirst(table);
+    active.checkNow(table);
     return true;
   }
 
@@ -93,7 +147,7 @@ public final class Daemon implements Service, AutoCloseable {
 
   @Override
   public boolean isReady() {
-    return true;
+    return role != Store.Role.STARTING;
   }
 
   @Override
@@ -112,77 +166,96 @@ public final class Daemon implements Service, AutoCloseable {
   }
 
   @Override
-  public void close() {
-    rounds.close();
+  public synchronized void close() {
+    closed = true;
+    chores.forEach(Rounds::close);
+    restartChecks();
     queue.close();
+    store.close();
     setup.lakehouse().close();
   }
 
-  private void round() {
-    Pass next = setup.lakehouse().newPass();
-    List<TableName> listed = next.roster().select(List.of(), setup.excluded());
-    pass = next;
-    if (next.roster().catalogs().stream().allMatch(catalog -> catalog.failure() == null)) {
-      tables.keySet().retainAll(Set.copyOf(listed));
-    }
-    listed.forEach(table -> tables.putIfAbsent(table, unchecked(table, "Not checked yet.")));
-    listed.forEach(queue::add);
-    survey = next.surveyWarehouses();
+  private Duration beat() {
+    Duration round = setup.schedule().round();
+    return round.compareTo(LONGEST_BEAT) < 0 ? round : LONGEST_BEAT;
   }
 
-  private TableReport unchecked(TableName table, String reason) {
-    return new TableReport(
-        table,
-        options().tables().apply(table).labels(),
-        options().depth(),
-        options().clock().instant(),
-        Duration.ZERO,
-        null,
-        List.of(reason),
-        Orphans.withheld(reason),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of());
+  private boolean isActive() {
+    return role == Store.Role.ACTIVE;
   }
 
-  private final class Checker implements CheckQueue.Work {
-    @Override
-    public int concurrency() {
-      return setup.schedule().concurrency();
+  private void tendState() {
+    if (!store.tend()) {
+      return;
     }
-
-    @Override
-    public Duration timeout(TableName table) {
-      return setup.plan(table).timeout();
-    }
-
-    @Override
-    public Runnable check(TableName table) {
-      try {
-        Pass latest = Objects.requireNonNull(pass);
-        Optional<TableReport> report =
-            latest.roster().tables().contains(table)
-                ? latest.check(table, options())
-                : Optional.empty();
-        return () -> report.ifPresent(this::publish);
-      } catch (CancellationException e) {
-        return () -> {};
+    synchronized (this) {
+      board.restore();
+      outbox.restore();
+      if (store.role() != role) {
+        Log.info(
+            store.role() == Store.Role.ACTIVE
+                ? "Active: this replica checks the tables."
+                : "Standby: another replica holds the state's lock.");
       }
+      role = store.role();
+      restartChecks();
     }
+  }
 
-    @Override
-    public void gaveUp(TableName table, Duration timeout) {
-      publish(unchecked(table, "The check took more than " + Words.duration(timeout) + "."));
+  private void restartChecks() {
+    if (scheduler != null) {
+      scheduler.close();
     }
+    Scheduler next =
+        isActive() && !closed ? new Scheduler(setup, board, journal, metrics, queue) : null;
+    scheduler = next;
+    if (next != null) {
+      next.start();
+    }
+  }
 
-    private void publish(TableReport report) {
-      metrics.checked(report.took());
-      if (report.isComplete()) {
-        successes.put(report.name(), report.checkedAt());
-      }
-      tables.replace(report.name(), report);
+  private void pushAlerts() {
+    if (isActive() && !config().alerts().alertmanagers().isEmpty()) {
+      push.send(Alerts.withAccidentsAsOne(alerts()), config().alerts());
     }
+  }
+
+  private void sendDigests() {
+    if (isActive() && config().alerts().webhook() != null) {
+      outbox.note(alerts(), config().alerts(), queue.isIdle());
+      outbox.deliver(config().alerts());
+    }
+  }
+
+  private List<Alert> alerts() {
+    Instant now = options().clock().instant();
+    return Alerts.of(report(), this::lives, table -> timing(table).deadline(), now);
+  }
+
+  private Timing timing(TableReport table) {
+    TableState state = board.table(table.name()).orElse(null);
+    if (state == null) {
+      return new Timing(null, null, null, null);
+    }
+    Schedule.Plan plan = setup.plan(table.name());
+    Instant success = state.success() == null ? null : state.success().at();
+    Instant from = success == null ? state.listed() : success;
+    Lap lap = plan.scrub() == null ? null : state.lap();
+    return new Timing(
+        success,
+        from.plus(plan.interval().multipliedBy(2)).plus(plan.timeout()),
+        lap == null ? null : lap.covered(),
+        lap == null ? null : lap.lastLap());
+  }
+
+  /** A standby exports no tables, so that sums over the replicas stay right. */
+  private void exportMetrics() {
+    metrics.export(() -> isActive() ? report() : NOTHING, () -> config().metrics(), this::timing);
+    metrics.flag("active", "1 on the replica that checks, 0 on a standby.", this::isActive);
+    metrics.flag("state_up", "1 if the state database holds every result, else 0.", store::isUp);
+    metrics.flag("config_accepted", "0 if the last reload was refused.", () -> configAccepted);
+    metrics.gauge("queue_tables", "Tables that are due, and wait for a place.", queue::waiting);
+    metrics.gauge("queue_lag_seconds", "How long the first of them has waited.", queue::lagSeconds);
+    metrics.gauge("outbox_messages", "Digests that the webhook has not taken yet.", outbox::size);
   }
 }

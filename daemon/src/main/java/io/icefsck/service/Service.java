@@ -2,6 +2,7 @@ package io.icefsck.service;
 
 import io.icefsck.catalog.TableName;
 import io.icefsck.config.Config;
+import io.icefsck.explain.history.CommitSummary;
 import io.icefsck.report.Report;
 import io.icefsck.report.TableReport;
 import io.icefsck.scan.Lakehouse;
@@ -24,6 +25,9 @@ public interface Service {
 
   /** A table's findings over time: the open ones, then those lately resolved. */
   List<FindingLife> lives(TableName table);
+
+  /** Its commits, newest first, expired ones too. Empty while the state database is away. */
+  List<CommitSummary> journal(TableName table);
 
   /** Puts a table first in the queue. False if there is no such table, or this is a standby. */
   boolean checkNow(TableName table);

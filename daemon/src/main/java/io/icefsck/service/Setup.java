@@ -3,6 +3,7 @@ package io.icefsck.service;
 import io.icefsck.catalog.TableName;
 import io.icefsck.config.Config;
 import io.icefsck.config.Schedule;
+import io.icefsck.config.StateSettings;
 import io.icefsck.scan.Lakehouse;
 import io.icefsck.settings.ScanOptions;
 import java.util.List;
@@ -17,13 +18,10 @@ public record Setup(
     Lakehouse lakehouse,
     ScanOptions options,
     Schedule schedule,
+    StateSettings state,
     List<String> excluded) {
 
   Schedule.Plan plan(TableName table) {
     return schedule.plan(table, options.depth());
-  }
-
-  Setup with(Lakehouse other) {
-    return new Setup(config, other, options, schedule, excluded);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.icefsck.cli.Run;
 import io.icefsck.testing.Damage;
 import io.icefsck.testing.TestLake;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Tag;
@@ -21,11 +22,13 @@ class ServeTest {
 
   @Test
   @Tag("server")
-  void followsTheCatalogAndStopsOnSigterm() throws Exception {
+  void followsTheCatalogReloadsOnSighupAndStopsOnSigterm() throws Exception {
     try (TestLake lake = new TestLake(dir)) {
       String file = lake.create("sales.orders").append(1, 5).location();
       Damage.cut(lake.create("sales.broken").metadataFile(), 40);
-      try (Served served = Served.start("--catalog", lake.uri(), "--interval", "200ms")) {
+      Path config = Files.writeString(dir.resolve("icefsck.yaml"), "");
+      try (Served served =
+          Served.start("--catalog", lake.uri(), "--interval=200ms", "--config", config)) {
         soon().until(() -> served.metrics().contains(MISSING.formatted("orders", "0.0")));
 
         Damage.delete(file);
@@ -37,6 +40,14 @@ class ServeTest {
 
         lake.writer().dropTable(TableIdentifier.parse("sales.orders"), false);
         soon().until(() -> !served.metrics().contains("orders"));
+
+        Files.writeString(config, "tables: {match: '*', labels: {team: checkout}}");
+        served.signal("HUP");
+        soon().until(() -> served.metrics().contains("team=\"checkout\""));
+        Files.writeString(config, "tabels: {}");
+        served.signal("HUP");
+        soon().until(() -> served.server().log().contains("Did you mean tables?"));
+        assertThat(served.metrics()).contains("team=\"checkout\"", "icefsck_config_accepted 0.0");
 
         served.signal("TERM");
         assertThat(served.server().process().waitFor()).isZero();

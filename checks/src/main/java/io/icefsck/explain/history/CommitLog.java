@@ -13,6 +13,7 @@ import io.icefsck.tree.TreeReader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -56,6 +57,17 @@ public record CommitLog(
                 shown,
                 s -> new Entry(CommitSummary.of(tree, s), lineage.standing(s), heads(history, s)));
     return new CommitLog(table.name(), commits, all.size(), lineage.isComplete(), tree.gaps());
+  }
+
+  /** The newest {@code limit} of these commits and of expired ones. */
+  public CommitLog with(List<CommitSummary> expired, int limit) {
+    if (expired.isEmpty()) {
+      return this;
+    }
+    List<Entry> all = new ArrayList<>(commits);
+    expired.forEach(commit -> all.add(new Entry(commit, Standing.EXPIRED, List.of())));
+    all.sort(Comparator.comparingLong(entry -> -entry.commit().timestampMillis()));
+    return new CommitLog(table, all.stream().limit(limit).toList(), retained, complete, unread);
   }
 
   private static List<String> heads(History history, Snapshot snapshot) {

@@ -12,7 +12,9 @@ public enum Standing {
   /** It was never published. */
   STAGED,
   /** It belongs to the table as it was before CREATE OR REPLACE. */
-  REPLACED;
+  REPLACED,
+  /** Only a journal still knows it. */
+  EXPIRED;
 
   /** "rolled-back" and so on. */
   public String id() {

@@ -1,10 +1,11 @@
 package io.icefsck.service.metrics;
 
 import io.icefsck.config.Grain;
+import io.icefsck.finding.Measure;
+import io.icefsck.finding.Measurement;
 import io.icefsck.report.Report;
 import io.icefsck.report.TableReport;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -14,14 +15,12 @@ import io.prometheus.metrics.model.registry.MultiCollector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -41,9 +40,6 @@ public final class Metrics {
   private final PrometheusMeterRegistry registry = newRegistry();
   private final Map<Failure, Counter> failures = new EnumMap<>(Failure.class);
   private final Timer checks;
-
-  /** Micrometer holds the source of a counter weakly. */
-  private final List<LongSupplier> sources = new ArrayList<>();
 
   public Metrics() {
     new JvmMemoryMetrics().bindTo(registry);
@@ -88,16 +84,26 @@ public final class Metrics {
     Gauge.builder("icefsck." + name, value).description(help).register(registry);
   }
 
-  public void counter(String name, String help, LongSupplier value, String... labels) {
-    sources.add(value);
-    FunctionCounter.builder("icefsck." + name, value, source -> (double) source.getAsLong())
-        .description(help)
-        .tags(labels)
-        .register(registry);
+  public void flag(String name, String help, BooleanSupplier value) {
+    gauge(name, help, () -> value.getAsBoolean() ? 1 : 0);
   }
 
-  public void checked(Duration took) {
-    checks.record(took);
+  public void checked(TableReport table) {
+    checks.record(table.took());
+    for (Measurement used : table.measurements()) {
+      if (used.measure() == Measure.CHECK_REQUESTS) {
+        Counter.builder("icefsck.storage.requests")
+            .description("Requests that checks have made to storage, retries included.")
+            .tag("request", String.valueOf(used.subject()))
+            .register(registry)
+            .increment(used.value());
+      } else if (used.measure() == Measure.CHECK_READ_BYTES) {
+        Counter.builder("icefsck.storage.read.bytes")
+            .description("Bytes that checks have read from storage.")
+            .register(registry)
+            .increment(used.value());
+      }
+    }
   }
 
   public void failed(Failure failure) {

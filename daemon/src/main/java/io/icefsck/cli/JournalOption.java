@@ -1,0 +1,30 @@
+package io.icefsck.cli;
+
+import io.icefsck.config.Config;
+import io.icefsck.explain.history.CommitSummary;
+import io.icefsck.service.state.Journal;
+import io.icefsck.tree.Metadata;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The option that lets a command read the daemon's journal. */
+final class JournalOption {
+  @Option(
+      names = "--state",
+      paramLabel = "URI",
+      description = "The state of `icefsck serve`, whose journal knows expired commits.")
+  private @Nullable String state;
+
+  /** The commits that the journal has and the table has not, newest first. */
+  List<CommitSummary> expired(Config config, Supplier<Metadata> table) {
+    if (state == null) {
+      return List.of();
+    }
+    Metadata metadata = table.get();
+    return Journal.read(config.state().at(state), metadata.uuid()).stream()
+        .filter(commit -> metadata.history().snapshot(commit.snapshotId()) == null)
+        .toList();
+  }
+}

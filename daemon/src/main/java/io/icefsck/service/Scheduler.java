@@ -1,0 +1,213 @@
+package io.icefsck.service;
+
+import io.icefsck.catalog.TableName;
+import io.icefsck.config.Schedule.Plan;
+import io.icefsck.finding.Depth;
+import io.icefsck.finding.SetupException;
+import io.icefsck.finding.Words;
+import io.icefsck.output.Log;
+import io.icefsck.report.Report.CatalogState;
+import io.icefsck.report.TableReport;
+import io.icefsck.report.Verdict;
+import io.icefsck.scan.Pass;
+import io.icefsck.service.metrics.Metrics;
+import io.icefsck.service.metrics.Metrics.Failure;
+import io.icefsck.service.state.Board;
+import io.icefsck.service.state.Examination;
+import io.icefsck.service.state.Journal;
+import io.icefsck.service.state.Listing;
+import io.icefsck.service.state.TableState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lists the catalogs each round, and has the tables that are due checked. It lives while this
+ * replica is active and its setup stands.
+ */
+final class Scheduler implements CheckQueue.Work, AutoCloseable {
+  private record Round(Pass pass, Listing listing) {}
+
+  private final Setup setup;
+  private final Board board;
+  private final Journal journal;
+  private final Metrics metrics;
+  private final CheckQueue queue;
+  private final Rounds rounds;
+  private final Map<TableName, Long> queuedAtNanos = new HashMap<>();
+  private final Set<TableName> wanted = ConcurrentHashMap.newKeySet();
+  private final Set<TableName> askedFor = ConcurrentHashMap.newKeySet();
+  private final Map<TableName, Visit> underWay = new ConcurrentHashMap<>();
+  private volatile @Nullable Round round;
+  private volatile boolean closed;
+
+  Scheduler(Setup setup, Board board, Journal journal, Metrics metrics, CheckQueue queue) {
+    this.setup = setup;
+    this.board = board;
+    this.journal = journal;
+    this.metrics = metrics;
+    this.queue = queue;
+    this.rounds = new Rounds("icefsck-rounds", setup.schedule()::round, this::list);
+  }
+
+  void start() {
+    queue.restart(this);
+    rounds.start();
+  }
+
+  /** Starts a round for it, since an old one knows too little of who needs which file. */
+  void checkNow(TableName table) {
+    wanted.add(table);
+    rounds.wake();
+  }
+
+  @Override
+  public int concurrency() {
+    return setup.schedule().concurrency();
+  }
+
+  @Override
+  public Duration timeout(TableName table) {
+    return setup.plan(table).timeout();
+  }
+
+  @Override
+  public Runnable check(TableName table) {
+    Round latest = Objects.requireNonNull(round);
+    if (!latest.listing().chosen().contains(table)) {
+      return () -> {};
+    }
+    Visit check = new Visit(table, setup, board, askedFor.remove(table));
+    underWay.put(table, check);
+    try {
+      Optional<Examination> result = check.run(latest.pass(), journal);
+      return () -> result.ifPresent(this::publish);
+    } catch (CancellationException e) {
+      return () -> {};
+    } catch (RuntimeException | OutOfMemoryError e) {
+      return () -> {
+        Log.bug(e);
+        publish(check.failed("icefsck could not finish the check: " + e));
+      };
+    } finally {
+      underWay.remove(table);
+    }
+  }
+
+  @Override
+  public void gaveUp(TableName table, Duration timeout) {
+    metrics.failed(Failure.TIMEOUT);
+    String reason =
+        "The check took more than " + Words.duration(timeout) + ". Raise the schedule's timeout.";
+    Visit check = underWay.get(table);
+    publish(
+        check == null ? Examination.failed(table, setup.options(), reason) : check.failed(reason));
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    rounds.close();
+    queue.restart(null);
+  }
+
+  private void list() {
+    long now = System.nanoTime();
+    List<TableName> first = List.copyOf(wanted);
+    first.forEach(wanted::remove);
+    Pass pass;
+    try {
+      pass = setup.lakehouse().newPass();
+    } catch (SetupException e) {
+      metrics.failed(Failure.CATALOG);
+      Log.warn(String.valueOf(e.getMessage()));
+      CatalogState all = new CatalogState("", e.getMessage());
+      board.list(new Listing(List.of(all), Set.of(), Set.of()), setup.options());
+      return;
+    }
+    Listing listing = Listing.of(pass.roster(), setup.excluded());
+    if (closed) {
+      return;
+    }
+    tellOf(listing, pass);
+    board.list(listing, setup.options());
+    round = new Round(pass, listing);
+    askedFor.addAll(first);
+    first.forEach(table -> queue.addFirst(this, table));
+    queuedAtNanos.keySet().retainAll(listing.chosen());
+    listing.chosen().stream()
+        .filter(table -> isDue(table, now))
+        .map(table -> Map.entry(lastSuccess(table), table))
+        .sorted(Map.Entry.<Instant, TableName>comparingByKey().thenComparing(Map.Entry::getValue))
+        .map(Map.Entry::getValue)
+        .forEach(
+            table -> {
+              if (queue.add(this, table)) {
+                queuedAtNanos.put(table, now);
+              }
+            });
+    if (setup.options().depth().includes(Depth.FILES)) {
+      board.survey(pass.surveyWarehouses(), listing.states().size());
+    }
+  }
+
+  private void tellOf(Listing listing, Pass pass) {
+    Round before = round;
+    List<String> failures =
+        listing.states().stream().map(CatalogState::failure).filter(Objects::nonNull).toList();
+    failures.forEach(failure -> metrics.failed(Failure.CATALOG));
+    if (before != null && before.listing().states().equals(listing.states())) {
+      return;
+    }
+    failures.forEach(Log::warn);
+    if (failures.isEmpty()) {
+    Log.info("Watching " + Words.count(listing.chosen().size(), "table") + ".");
+      for (String pattern : setup.config().tables().unmatched(pass.roster().tables())) {
+        Log.warn("The config's rule for " + pattern + " matches no table.");
+      }
+    }
+  }
+
+  private boolean isDue(TableName table, long nowNanos) {
+    Plan plan = setup.plan(table);
+    Long queued = queuedAtNanos.get(table);
+    if (queued != null) {
+      Duration slack = setup.schedule().round().dividedBy(2);
+      return nowNanos - queued >= plan.interval().minus(slack).toNanos();
+    }
+    // A start checks all tables, but for those that are checked more rarely and have time left.
+    Duration age = Duration.between(lastSuccess(table), setup.options().clock().instant());
+    if (age.isNegative() || age.plus(setup.schedule().interval()).compareTo(plan.interval()) >= 0) {
+      return true;
+    }
+    queuedAtNanos.put(table, nowNanos - age.toNanos());
+    return false;
+  }
+
+  private Instant lastSuccess(TableName table) {
+    return board.table(table).map(TableState::success).map(one -> one.at()).orElse(Instant.EPOCH);
+  }
+
+  private void publish(Examination check) {
+    TableName table = check.report().name();
+    Verdict was = board.table(table).filter(TableState::wasChecked).map(known -> known.report().verdict()).orElse(Verdict.OK);
+    board.record(check);
+    metrics.checked(check.report());
+    if (!check.report().isComplete()) {
+      metrics.failed(Failure.CHECK);
+    }
+    TableReport after = board.table(table).map(TableState::report).orElse(check.report());
+    if (after.verdict() != was) {
+      String reason = after.isComplete() ? "" : " " + after.unchecked().get(0);
+      Log.info("The status of " + table + " is now " + after.verdict().id() + "." + reason);
+    }
+  }
+}
