@@ -188,6 +188,11 @@
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
     <!-- ORC brings a release that is too old for commons-text. -->
     <dependency>
       <groupId>org.apache.commons</groupId>

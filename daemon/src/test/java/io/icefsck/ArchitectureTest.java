@@ -28,6 +28,7 @@ class ArchitectureTest {
           "tree",
           "expiry",
           "content",
+          "cost",
           "checks",
           "report",
           "scan",

@@ -47,6 +47,20 @@ public record Precedent(
         metadataLocation, ancestors, sequenceNumber, snapshotId, home, null, regressed);
   }
 
+  /** For a check that did not list: the next listing is still held against the last one. */
+  public Precedent withFilesOf(Precedent listed) {
+    return listed.newestFileMillis == null
+        ? this
+        : new Precedent(
+            metadataLocation,
+            ancestors,
+            listed.sequenceNumber,
+            listed.snapshotId,
+            listed.home,
+            listed.newestFileMillis,
+            regressed);
+  }
+
   public Precedent leftBehind() {
     return new Precedent(metadataLocation, ancestors, sequenceNumber, snapshotId, home, null, true);
   }

@@ -60,6 +60,11 @@ public final class RowReader {
     return new RowReader(input, input.guessFormat(), mappingOrNames(table.metadata()));
   }
 
+  /** Opens a file that belongs to no table, and finds its columns by their names. */
+  public static RowReader byName(StoredInput input, String format, Schema columns) {
+    return new RowReader(input, format, MappingUtil.create(columns));
+  }
+
   /** The table's name mapping; null if it has none that parses. */
   public static @Nullable NameMapping nameMapping(Metadata metadata) {
     String json = metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING);

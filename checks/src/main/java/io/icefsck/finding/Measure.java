@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 public enum Measure {
   CHECK_REQUESTS("Storage requests that the last check made: list, head or get.", "request"),
   CHECK_READ_BYTES("Bytes that the last check read from storage.", null),
+  LAST_LISTING_TIMESTAMP_SECONDS(
+      "When the table's folders were last listed in full, or their inventory was taken.", null),
+  LISTING_DELAY_SECONDS("How long a full listing has been waiting for the request budget.", null),
   CONSUMER_POSITION_KNOWN(
       "1 if the consumer's position could be read and placed, else 0.", "consumer"),
   CONSUMER_DEADLINE_TIMESTAMP_SECONDS(

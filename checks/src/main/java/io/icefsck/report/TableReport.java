@@ -4,12 +4,14 @@ import io.icefsck.catalog.TableName;
 import io.icefsck.finding.Depth;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
+import io.icefsck.finding.Measure;
 import io.icefsck.finding.Measurement;
 import io.icefsck.finding.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,14 @@ public record TableReport(
       return Verdict.UNKNOWN;
     }
     return count(Severity.WARNING) > 0 ? Verdict.WARNING : Verdict.OK;
+  }
+
+  /** One of the measurements; 0 if it was not taken. */
+  public double measure(Measure measure, @Nullable String subject) {
+    return measurements.stream()
+        .filter(one -> one.measure() == measure && Objects.equals(one.subject(), subject))
+        .mapToDouble(Measurement::value)
+        .sum();
   }
 
   public long count(Severity severity) {

@@ -33,7 +33,8 @@ final class Comparison {
     };
   }
 
-  void judge(TableTree tree, Inventory inventory, Ledger ledger) {
+  /** {@code quick} says that only the new files were looked at. */
+  void judge(TableTree tree, Inventory inventory, Ledger ledger, boolean quick) {
     Precedent before = memory.precedent(tree.metadata());
     if (before != null && !RegressionCheck.run(before, tree.table(), ledger)) {
       new ChangedFileCheck(before, tree).run(suspects, inventory, ledger);
@@ -44,11 +45,12 @@ final class Comparison {
     }
     // A file that was not seen may be newer than all that were, and one that is restored will be.
     boolean sawAll =
-        newest.get() != Long.MIN_VALUE
-            && tree.gaps().isEmpty()
+        tree.gaps().isEmpty()
             && inventory.absent().isEmpty()
             && inventory.unknown().isEmpty()
             && inventory.odd().isEmpty();
-    memory.saw(tree, Precedent.of(tree, sawAll ? newest.get() : null));
+    boolean dated = sawAll && !quick && newest.get() != Long.MIN_VALUE;
+    Precedent next = Precedent.of(tree, dated ? newest.get() : null);
+    memory.saw(tree, quick && sawAll && before != null ? next.withFilesOf(before) : next);
   }
 }

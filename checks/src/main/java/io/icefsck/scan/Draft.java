@@ -1,13 +1,18 @@
 package io.icefsck.scan;
 
+import io.icefsck.catalog.Pointer;
 import io.icefsck.catalog.TableName;
 import io.icefsck.checks.FleetQuestion;
 import io.icefsck.finding.Depth;
+import io.icefsck.finding.Measure;
 import io.icefsck.report.Orphans;
 import io.icefsck.report.TableReport;
 import io.icefsck.scan.Neighbourhood.Stranger;
 import io.icefsck.settings.ScanOptions;
 import io.icefsck.settings.TableSettings;
+import io.icefsck.storage.Location;
+import io.icefsck.storage.RequestCounts;
+import io.icefsck.storage.StoredFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,14 +29,26 @@ final class Draft {
   final Ledger ledger;
   final List<FleetQuestion> questions = new ArrayList<>();
   final List<OrphanCandidate> candidates = new ArrayList<>();
+  final RequestCounts requests;
+
+  /** Roots whose orphans must be probed, because what showed them was older than the pin. */
+  final List<Location> nominating = new ArrayList<>();
+
   Map<String, Stranger> strangers = Map.of();
   TableReport.@Nullable State state;
   @Nullable Footprint footprint;
+  @Nullable Pointer pointer;
+  @Nullable Sightings sightings;
+
+  /** The last listing's verdict, if this check did not list. */
+  @Nullable Orphans standingOrphans;
+
   boolean gcEnabled = true;
   boolean isCopy;
   Duration took = Duration.ZERO;
 
-  Draft(TableName name, ScanOptions options) {
+  Draft(TableName name, ScanOptions options, RequestCounts requests) {
+    this.requests = requests;
     this.name = name;
     this.options = options;
     this.settings = options.tables().apply(name);
@@ -49,6 +66,18 @@ final class Draft {
     return options.depth().includes(Depth.FILES);
   }
 
+  boolean isQuick() {
+    return standingOrphans != null;
+  }
+
+  boolean isOldEnough(StoredFile file) {
+    return file.modifiedMillis() <= now.minus(options.orphanMinAge()).toEpochMilli();
+  }
+
+  void listedAt(long millis) {
+    ledger.measure(Measure.LAST_LISTING_TIMESTAMP_SECONDS.of(Math.floor(millis / 1000.0)));
+  }
+
   /** Why nothing may be called an orphan; null if the verdict stands so far. */
   @Nullable String withheldBecause() {
     return gcEnabled
@@ -59,6 +88,10 @@ final class Draft {
   /** Calls the remaining candidates orphans, unless the verdict is withheld. */
   TableReport finish() {
     Orphans orphans = orphans();
+    ledger.measure(Measure.CHECK_REQUESTS.of("list", (double) requests.lists()));
+    ledger.measure(Measure.CHECK_REQUESTS.of("head", (double) requests.heads()));
+    ledger.measure(Measure.CHECK_REQUESTS.of("get", (double) requests.gets()));
+    ledger.measure(Measure.CHECK_READ_BYTES.of((double) requests.bytes()));
     return new TableReport(
         name,
         settings.labels(),
@@ -82,6 +115,9 @@ final class Draft {
     String reason = withheldBecause();
     if (reason != null) {
       return Orphans.withheld(reason);
+    }
+    if (standingOrphans != null) {
+      return standingOrphans;
     }
     candidates.forEach(orphan -> ledger.add(orphan.toFinding(now)));
     long bytes = candidates.stream().mapToLong(orphan -> orphan.file().size()).sum();

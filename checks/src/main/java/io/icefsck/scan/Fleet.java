@@ -4,9 +4,10 @@ import io.icefsck.catalog.Catalog;
 import io.icefsck.catalog.CatalogException;
 import io.icefsck.catalog.Pointer;
 import io.icefsck.catalog.TableName;
+import io.icefsck.cost.ManifestCache;
+import io.icefsck.cost.Savings;
 import io.icefsck.finding.Depth;
 import io.icefsck.scan.TableScan.Outcome;
-import io.icefsck.settings.ScanOptions;
 import io.icefsck.storage.StorageException;
 import io.icefsck.storage.Workers;
 import io.icefsck.tree.BadMetadataException;
@@ -24,21 +25,42 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Fleet {
   private final Roster roster;
   private final Workers workers;
+  private final ManifestCache cache;
+  private final Listings listings;
   private final Map<TableName, Footprint> footprints;
   private final Set<TableName> current = ConcurrentHashMap.newKeySet();
   private final Set<TableName> placeless = ConcurrentHashMap.newKeySet();
   private final Map<TableName, SoftReference<Outcome>> asked = new ConcurrentHashMap<>();
 
   /** {@code remembered} outlives the pass; an entry is used again while its pointer stands. */
-  Fleet(Roster roster, Map<TableName, Footprint> remembered, Workers workers) {
+  Fleet(Roster roster, Map<TableName, Footprint> remembered, Savings savings, Workers workers) {
     this.roster = roster;
     this.workers = workers;
+    this.cache = savings.cache();
+    this.listings = new Listings(this, savings.inventories(), workers);
     this.footprints = remembered;
     remembered.keySet().retainAll(roster.owners());
   }
 
   Roster roster() {
     return roster;
+  }
+
+  Workers workers() {
+    return workers;
+  }
+
+  ManifestCache cache() {
+    return cache;
+  }
+
+  Listings listings() {
+    return listings;
+  }
+
+  /** The same tables, for checks that must see storage as it is now. */
+  Fleet withoutInventories() {
+    return new Fleet(roster, footprints, new Savings(cache, List.of()), workers);
   }
 
   void learn(Draft draft) {
@@ -83,16 +105,21 @@ final class Fleet {
             .count();
   }
 
-  /** Scans another table as of now; empty if it has been dropped. */
-  Optional<Outcome> ask(TableName table, ScanOptions options) {
+  /** Scans another table as of now, at the asker's expense; empty if it has been dropped. */
+  Optional<Outcome> ask(TableName table, Depth depth, Draft asker) {
     Catalog catalog = roster.catalog(table);
     SoftReference<Outcome> memo = asked.get(table);
     Outcome known = memo == null ? null : memo.get();
-    if (known != null && known.tree() != null && isCurrent(known.tree().table(), catalog)) {
+    if (known != null
+        && known.tree() != null
+        && known.draft().options.depth().includes(depth)
+        && isCurrent(known.tree().table(), catalog)) {
       return Optional.of(known);
     }
     Optional<Outcome> fresh =
-        new TableScan(catalog, table, options.withDepth(Depth.FILES), workers).run();
+        new TableScan(this, table, asker.options.withDepth(depth), asker.requests)
+            .asNeighbour()
+            .run();
     fresh.ifPresent(outcome -> asked.put(table, new SoftReference<>(outcome)));
     return fresh;
   }
@@ -135,7 +162,7 @@ final class Fleet {
       return known;
     }
     try {
-      PinnedTable table = PinnedTable.read(catalog, name, pointer);
+      PinnedTable table = cache.view().over(PinnedTable.read(catalog, name, pointer));
       return withManifests
           ? Footprint.of(new TreeReader(workers, ManifestInspector.NONE).read(table))
           : Footprint.of(table);

@@ -6,6 +6,7 @@ import io.icefsck.catalog.CatalogSettings;
 import io.icefsck.catalog.Catalogs;
 import io.icefsck.catalog.Pointer;
 import io.icefsck.catalog.TableName;
+import io.icefsck.cost.Savings;
 import io.icefsck.report.Report;
 import io.icefsck.settings.ScanOptions;
 import io.icefsck.storage.LocationMap;
@@ -22,6 +23,7 @@ public final class Lakehouse implements AutoCloseable {
   private final List<Catalog> warehouses;
   private final Workers workers = new Workers();
   private final Map<TableName, Footprint> footprints = new ConcurrentHashMap<>();
+  private volatile Savings savings = Savings.NONE;
 
   /**
    * Takes over the catalogs, and closes them when it is closed.
@@ -54,6 +56,12 @@ public final class Lakehouse implements AutoCloseable {
     return new Lakehouse(catalogs, warehouses);
   }
 
+  /** Spares requests with these from now on, and closes them when it is closed. */
+  public Lakehouse using(Savings given) {
+    savings = given;
+    return this;
+  }
+
   /** Checks every table once. */
   public Report check(ScanOptions options) {
     Pass pass = newPass();
@@ -62,7 +70,8 @@ public final class Lakehouse implements AutoCloseable {
 
   /** Lists the catalogs anew. */
   public Pass newPass() {
-    return new Pass(new Fleet(new Roster(catalogs), footprints, workers), warehouses, workers);
+    return new Pass(
+        new Fleet(new Roster(catalogs), footprints, savings, workers), warehouses, workers);
   }
 
   /**
@@ -76,13 +85,17 @@ public final class Lakehouse implements AutoCloseable {
    */
   public PinnedTable pin(String typed) {
     Roster roster = new Roster(catalogs);
-    TableName table = roster.selectOne(typed);
+    return pin(roster, roster.selectOne(typed));
+  }
+
+  /** The same, for one of a pass's tables. */
+  public PinnedTable pin(Roster roster, TableName table) {
     Catalog catalog = roster.catalog(table);
     Pointer pointer =
         catalog
             .pointer(table)
             .orElseThrow(() -> new CatalogException(table + " has just been dropped.", null));
-    return PinnedTable.read(catalog, table, pointer);
+    return savings.cache().view().over(PinnedTable.read(catalog, table, pointer));
   }
 
   /** The threads for reading trees. */
@@ -93,6 +106,7 @@ public final class Lakehouse implements AutoCloseable {
   @Override
   public void close() {
     workers.close();
+    savings.close();
     catalogs.forEach(Catalog::close);
     warehouses.forEach(Catalog::close);
   }

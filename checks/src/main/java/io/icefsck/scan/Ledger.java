@@ -8,6 +8,7 @@ import io.icefsck.finding.Measurement;
 import io.icefsck.finding.Reach;
 import io.icefsck.finding.Severity;
 import io.icefsck.finding.Words;
+import io.icefsck.report.TableReport;
 import io.icefsck.report.TableReport.Total;
 import io.icefsck.report.TableReport.Waived;
 import io.icefsck.settings.TableSettings;
@@ -25,6 +26,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table's findings: graded as its settings say, counted exactly, and kept up to a limit. */
@@ -127,6 +129,22 @@ final class Ledger implements Findings {
             pile.lastFirst.addAll(changed);
           }
         });
+  }
+
+  /** Takes over an earlier report's findings of one type, unless this check has raised its own. */
+  synchronized void carry(TableReport earlier, FindingType type) {
+    if (piles.keySet().stream().anyMatch(kind -> kind.type() == type) || waived.containsKey(type)) {
+      return;
+    }
+    Stream.concat(earlier.findings().stream(), earlier.waived().stream().map(Waived::finding))
+        .filter(finding -> finding.type() == type)
+        .forEach(this::add);
+    for (Total total : earlier.totals()) {
+      Pile pile = piles.get(new Kind(total.type(), total.severity(), total.affectsCurrent()));
+      if (total.type() == type && pile != null) {
+        pile.count = Math.max(pile.count, total.count());
+      }
+    }
   }
 
   /** The first reason to think that the set of needed files is incomplete. */

@@ -2,6 +2,7 @@ package io.icefsck.scan;
 
 import io.icefsck.catalog.TableName;
 import io.icefsck.checks.FleetQuestion;
+import io.icefsck.finding.Depth;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.scan.Neighbourhood.Stranger;
@@ -38,10 +39,11 @@ final class Ownership {
       return;
     }
     Ownership ownership = new Ownership(fleet, draft, draft.footprint);
-    if (draft.looksAtStorage()) {
+    if (draft.looksAtStorage() && !draft.isQuick()) {
       ownership.reportSharedLocation();
       draft.strangers.forEach(ownership::reportIfUnregistered);
       ownership.dropCandidatesThatOthersNeed();
+      Nominees.confirm(draft, ownership.storage.counting(draft.requests), fleet.workers());
     }
     draft.questions.forEach(ownership::answer);
   }
@@ -116,7 +118,7 @@ final class Ownership {
     for (TableName other :
         others(footprints, them -> them.touches(own) && places.stream().anyMatch(them::touches))) {
       if (draft.withheldBecause() == null && !draft.candidates.isEmpty()) {
-        fleet.ask(other, draft.options).ifPresent(this::dropNeededBy);
+        fleet.ask(other, Depth.FILES, draft).ifPresent(this::dropNeededBy);
       }
     }
   }
@@ -141,7 +143,7 @@ final class Ownership {
     Set<FileKey> open = new HashSet<>(question.files());
     for (TableName name :
         open.isEmpty() ? List.<TableName>of() : others(fleet.footprints(), own::touches)) {
-      TableTree tree = fleet.ask(name, draft.options).map(Outcome::tree).orElse(null);
+      TableTree tree = fleet.ask(name, Depth.METADATA, draft).map(Outcome::tree).orElse(null);
       if (tree == null) {
         draft.ledger.note(
             "The table " + name + " has files in the same place, and could not be asked which.");

@@ -12,6 +12,7 @@ import io.icefsck.report.Report.CatalogState;
 import io.icefsck.report.TableReport;
 import io.icefsck.settings.ScanOptions;
 import io.icefsck.storage.Location;
+import io.icefsck.storage.RequestCounts;
 import io.icefsck.storage.StorageException;
 import io.icefsck.storage.Workers;
 import java.util.ArrayList;
@@ -49,9 +50,10 @@ public final class Pass {
 
   /**
    * The same pass, which also shows each table that it checks to one more check, after all others.
+   * Repairs and deletions are planned on what that sees, so no inventory stands in for a listing.
    */
   public Pass watchedBy(TableCheck other) {
-    Pass watched = new Pass(fleet, warehouses, workers);
+    Pass watched = new Pass(fleet.withoutInventories(), warehouses, workers);
     watched.watcher = other;
     return watched;
   }
@@ -68,13 +70,13 @@ public final class Pass {
             .map(
                 tables,
                 table -> {
-                  Optional<Draft> draft = scan(table, options, Memory.NONE);
+                  Optional<Draft> draft = scan(newScan(table, options, new RequestCounts()));
                   listener.scanned(table);
                   return draft;
                 });
     List<TableReport> reports = new ArrayList<>();
     for (Draft draft : drafts.stream().flatMap(Optional::stream).toList()) {
-      TableReport report = finish(draft);
+      TableReport report = settle(draft).finish();
       reports.add(report);
       listener.finished(report);
     }
@@ -100,7 +102,16 @@ public final class Pass {
 
   /** The same, and also reports what has gone wrong since the check that is remembered. */
   public Optional<TableReport> check(TableName table, ScanOptions options, Memory memory) {
-    return scan(table, options, memory).map(this::finish);
+    return settled(newScan(table, options, new RequestCounts()).remembering(memory))
+        .map(Draft::finish);
+  }
+
+  TableScan newScan(TableName table, ScanOptions options, RequestCounts requests) {
+    return new TableScan(fleet, table, options, requests).watchedBy(watcher);
+  }
+
+  Optional<Draft> settled(TableScan scan) {
+    return scan(scan).map(this::settle);
   }
 
   /** A report with no tables: the state of each catalog, and the tables that none of them knows. */
@@ -142,23 +153,18 @@ public final class Pass {
             .with("metadata_location", pointer.metadataLocation()));
   }
 
-  private Optional<Draft> scan(TableName table, ScanOptions options, Memory memory) {
-    Optional<Draft> draft =
-        new TableScan(roster().catalog(table), table, options, workers)
-            .watchedBy(watcher)
-            .remembering(memory)
-            .run()
-            .map(TableScan.Outcome::draft);
+  private Optional<Draft> scan(TableScan scan) {
+    Optional<Draft> draft = scan.run().map(TableScan.Outcome::draft);
     draft.ifPresent(fleet::learn);
     return draft;
   }
 
-  private TableReport finish(Draft draft) {
+  private Draft settle(Draft draft) {
     try {
       Ownership.settle(fleet, draft);
     } catch (CatalogException | StorageException e) {
       draft.giveUp(String.valueOf(e.getMessage()));
     }
-    return draft.finish();
+    return draft;
   }
 }

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -37,9 +38,16 @@ final class Reconciliation {
   private static final byte ABSENT = 2;
   private static final byte UNKNOWN = 3;
 
+  /** What stays the same of a file, however its name is spelt. */
+  private record Look(long size, long modifiedMillis, @Nullable String etag) {
+    static Look of(StoredFile file) {
+      return new Look(file.size(), file.modifiedMillis(), file.etag());
+    }
+  }
+
   private final Storage storage;
   private final Consumer<StoredFile> onNeeded;
-  private final List<Location> listed = new ArrayList<>();
+  private final List<Listed> listed = new ArrayList<>();
   private final Map<Location, StoredFile> strays = new ConcurrentHashMap<>();
   private final Set<Location> linkTargets = ConcurrentHashMap.newKeySet();
   private final Map<Location, Boolean> statisticsPresent = new ConcurrentHashMap<>();
@@ -49,21 +57,55 @@ final class Reconciliation {
   private Set<Location> treeFiles;
   private byte[] states;
   private Map<Integer, StoredFile> odd = new ConcurrentHashMap<>();
+  private @Nullable Set<Look> strayLooks;
   private volatile @Nullable String doubt;
   private volatile boolean news;
 
-  /** Lists and probes. {@code onNeeded} sees each listed or probed file that the tree needs. */
+  /** Says what lies below a root, or throws a {@link StorageException}. */
+  interface Lister {
+    Listed list(Location root, Consumer<StoredFile> sink);
+  }
+
+  /** Has looked at nothing yet. {@code onNeeded} sees each needed file that storage shows. */
   Reconciliation(TableTree tree, Consumer<StoredFile> onNeeded) {
     this.tree = tree;
     this.onNeeded = onNeeded;
     this.storage = tree.table().storage();
     this.treeFiles = TreeFiles.of(tree);
     this.states = new byte[tree.files().entryCount()];
+  }
+
+  /** Lists every root, and probes what that leaves open. */
+  void listWith(Lister lister) {
     for (PinnedTable.Root root : tree.table().roots()) {
-      list(root.folder());
+      list(lister, root.folder());
     }
     news = !strays.isEmpty();
     probe(true);
+  }
+
+  /** Takes an earlier check's word for all but the {@code fresh} files, and probes those. */
+  void resumeFrom(Sightings earlier, RoaringBitmap fresh) {
+    FileIndex files = tree.files();
+    files.forEachFile(
+        file -> {
+          if (!fresh.contains(file)) {
+            FileKey key = files.key(file);
+            states[file] = earlier.absent.contains(key) ? ABSENT : PRESENT;
+            StoredFile stored = earlier.odd.get(key);
+            if (stored != null && isOdd(files, file, stored)) {
+              odd.put(file, stored);
+            }
+          }
+        });
+    earlier.statistics.forEach(
+        (path, present) -> statisticsPresent.put(tree.table().resolve(path), present));
+    probe(false);
+  }
+
+  /** Each root that was listed to its end. */
+  List<Listed> listed() {
+    return listed;
   }
 
   /** Carries what was seen over to newer metadata, and probes the files that are new in it. */
@@ -129,19 +171,23 @@ final class Reconciliation {
         needed(ABSENT), Map.copyOf(odd), needed(UNKNOWN), absentStatistics, successors);
   }
 
-  private void list(Location root) {
+  private void list(Lister lister, Location root) {
     try {
-      storage.list(
-          root,
-          stored -> {
-            if (match(stored)) {
-              noteLink(stored);
-              onNeeded.accept(stored);
-            } else {
-              strays.put(stored.location(), stored);
-            }
-          });
-      listed.add(root);
+      Listed whole =
+          lister.list(
+              root,
+              stored -> {
+                if (match(stored)) {
+                  noteLink(stored);
+                  // An inventory need not give sizes and times.
+                  if (stored.size() >= 0 && stored.modifiedMillis() >= 0) {
+                    onNeeded.accept(stored);
+                  }
+                } else {
+                  strays.put(stored.location(), stored);
+                }
+              });
+      listed.add(whole);
     } catch (StorageException e) {
       failures.add(e.reason());
       doubt = "Storage could not be listed. " + e.reason();
@@ -211,16 +257,36 @@ final class Reconciliation {
             odd.put(file, stored);
             news = true;
           }
-          if (afterListing
-              && !wasListed
-              && stored.linkTarget() == null
-              && listed.stream().anyMatch(root -> root.contains(location))) {
+          if (afterListing && !wasListed && stored.linkTarget() == null && wasOverlooked(stored)) {
             doubt =
                 "The needed file "
                     + location
                     + " exists, but the listing lacks it or spells it otherwise.";
           }
         });
+  }
+
+  /**
+   * A listing older than the pin lacks the newer files by nature, so there only the same file under
+   * another name counts. An inventory's orphans are each probed under the name that it gives.
+   */
+  private boolean wasOverlooked(StoredFile needed) {
+    return listed.stream()
+        .filter(listing -> listing.root().contains(needed.location()))
+        .anyMatch(
+            listing ->
+                switch (listing.source()) {
+                  case OWN_LISTING -> true;
+                  case EARLIER_LISTING -> strayLooks().contains(Look.of(needed));
+                  case INVENTORY -> false;
+                });
+  }
+
+  private synchronized Set<Look> strayLooks() {
+    if (strayLooks == null) {
+      strayLooks = strays.values().stream().map(Look::of).collect(Collectors.toSet());
+    }
+    return strayLooks;
   }
 
   private void stat(Location location, Consumer<Optional<StoredFile>> answer) {
@@ -259,7 +325,10 @@ final class Reconciliation {
 
   private static boolean isOdd(FileIndex files, int file, StoredFile stored) {
     return files.liveEntry(
-            file, entry -> stored.archiveClass() != null || files.size(entry) != stored.size())
+            file,
+            entry ->
+                stored.archiveClass() != null
+                    || (stored.size() >= 0 && files.size(entry) != stored.size()))
         != FileIndex.NONE;
   }
 }

@@ -7,10 +7,10 @@ import io.icefsck.catalog.TableName;
 import io.icefsck.checks.Inventory;
 import io.icefsck.checks.TableCheck;
 import io.icefsck.checks.TableView;
+import io.icefsck.cost.ManifestCache;
 import io.icefsck.expiry.Position;
 import io.icefsck.expiry.PositionReader;
 import io.icefsck.finding.FindingType;
-import io.icefsck.finding.Measure;
 import io.icefsck.report.TableReport.Counts;
 import io.icefsck.report.TableReport.State;
 import io.icefsck.settings.ScanOptions;
@@ -61,22 +61,28 @@ final class TableScan {
   private final ScanOptions options;
   private final TreeReader reader;
   private final Workers workers;
-  private final RequestCounts requests = new RequestCounts();
+  private final RequestCounts requests;
+  private final Listings listings;
+  private final ManifestCache.View cache;
   private Draft draft;
-  private @Nullable LifecycleWatch lifecycle;
-  private @Nullable Reconciliation reconciliation;
+  private @Nullable StorageLook look;
+  private @Nullable QuickLook quick;
+  private boolean forReport = true;
   private Comparison comparison = new Comparison(Memory.NONE);
   private Set<String> gapsBefore = Set.of();
   private List<Position> positions = List.of();
   private TableCheck watcher = (table, findings) -> {};
 
-  TableScan(Catalog catalog, TableName name, ScanOptions options, Workers workers) {
-    this.catalog = catalog;
+  TableScan(Fleet fleet, TableName name, ScanOptions options, RequestCounts requests) {
+    this.catalog = fleet.roster().catalog(name);
+    this.requests = requests;
+    this.listings = fleet.listings();
+    this.cache = fleet.cache().view();
     this.name = name;
     this.options = options;
-    this.workers = workers;
+    this.workers = fleet.workers();
     this.reader = new TreeReader(workers, Judgement.INSPECTOR);
-    this.draft = new Draft(name, options);
+    this.draft = new Draft(name, options, requests);
   }
 
   TableScan watchedBy(TableCheck other) {
@@ -86,6 +92,18 @@ final class TableScan {
 
   TableScan remembering(Memory memory) {
     comparison = new Comparison(memory);
+    return this;
+  }
+
+  /** Probes only the new files where that will do; null for a full listing. */
+  TableScan sparing(@Nullable QuickLook offered) {
+    quick = offered;
+    return this;
+  }
+
+  /** Marks the scan as one that only answers another table's question. */
+  TableScan asNeighbour() {
+    forReport = false;
     return this;
   }
 
@@ -102,7 +120,7 @@ final class TableScan {
     } catch (CancellationException e) {
       throw e;
     } catch (OutOfMemoryError e) {
-      reconciliation = null;
+      look = null;
       outcome = unknown("icefsck ran out of memory on this table. Raise -Xmx in JAVA_OPTS.");
     } catch (RuntimeException | StackOverflowError e) {
       StackTraceElement[] stack = e.getStackTrace();
@@ -113,10 +131,6 @@ final class TableScan {
                   + (stack.length == 0 ? "" : " in " + stack[0]));
     }
     draft.took = Duration.ofNanos(System.nanoTime() - start);
-    draft.ledger.measure(Measure.CHECK_REQUESTS.of("list", (double) requests.lists()));
-    draft.ledger.measure(Measure.CHECK_REQUESTS.of("head", (double) requests.heads()));
-    draft.ledger.measure(Measure.CHECK_REQUESTS.of("get", (double) requests.gets()));
-    draft.ledger.measure(Measure.CHECK_READ_BYTES.of((double) requests.bytes()));
     return outcome;
   }
 
@@ -128,11 +142,12 @@ final class TableScan {
     Optional<Pointer> pinned = pin();
     for (int round = 0; round < MAX_ROUNDS && pinned.isPresent(); round++) {
       Pointer pointer = pinned.get();
-      draft = new Draft(name, options);
+      draft = new Draft(name, options, requests);
+      draft.pointer = pointer;
       draft.state = new State(pointer.metadataLocation(), null, null, null, null);
       PinnedTable table;
       try {
-        table = PinnedTable.read(name, pointer, storage(), catalog.locations());
+        table = cache.over(PinnedTable.read(name, pointer, storage(), catalog.locations()));
       } catch (StorageException | BadMetadataException e) {
         pinned = pin();
         if (isStill(pointer, pinned)) {
@@ -147,6 +162,7 @@ final class TableScan {
           pinned = pin();
         }
         if (isStill(pointer, pinned)) {
+          cache.finish(tree, draft.ledger);
           return Optional.of(judge(tree));
         }
       } catch (StorageException e) {
@@ -185,13 +201,14 @@ final class TableScan {
     if (!draft.looksAtStorage()) {
       return news;
     }
-    if (reconciliation == null) {
-      lifecycle = new LifecycleWatch(tree);
-      reconciliation = new Reconciliation(tree, lifecycle.andThen(comparison.watch(tree)));
+    if (look == null) {
+      Reconciliation.Lister lister =
+          (root, sink) -> listings.list(tree.table(), root, draft.now, forReport, sink);
+      look = StorageLook.take(tree, quick, lister, comparison.watch(tree));
     } else {
-      reconciliation.moveTo(tree);
+      look.files().moveTo(tree);
     }
-    return news || reconciliation.hasNews();
+    return news || look.files().hasNews();
   }
 
   private Outcome judge(TableTree tree) {
@@ -200,6 +217,7 @@ final class TableScan {
     draft.footprint = Footprint.of(tree);
     draft.gcEnabled = table.metadata().gcEnabled();
     draft.isCopy = table.isCopy();
+    Reconciliation reconciliation = look == null ? null : look.files();
     Collection<StoredFile> strays = reconciliation == null ? List.of() : reconciliation.strays();
     Neighbourhood around = Neighbourhood.survey(table, strays, draft.ledger);
     draft.strangers = around.strangers();
@@ -212,10 +230,10 @@ final class TableScan {
             tree, inventory, draft.settings, options, draft.now, positions, draft.questions::add);
     Judgement.run(view, draft.ledger);
     watcher.run(view, draft.ledger);
-    if (lifecycle != null) {
-      lifecycle.report(draft.now, draft.ledger);
+    comparison.judge(tree, inventory, draft.ledger, look != null && look.quick() != null);
+    if (look != null) {
+      look.report(tree, inventory, draft);
     }
-    comparison.judge(tree, inventory, draft.ledger);
     if (!table.metadata().violations().isEmpty()) {
       PinnedTable earlier = EarlierMetadata.find(catalog, name, table.pointer()).orElse(null);
       draft.ledger.amend(
@@ -223,10 +241,9 @@ final class TableScan {
     }
     Exemptions exemptions = new Exemptions(table, draft.settings, strays, draft.ledger);
     around.strangers().values().forEach(stranger -> exemptions.spare(stranger.ownFolder()));
-    long youngest = draft.now.minus(options.orphanMinAge()).toEpochMilli();
     if (draft.withheldBecause() == null) {
       strays.stream()
-          .filter(file -> file.modifiedMillis() <= youngest && exemptions.allows(file.location()))
+          .filter(file -> draft.isOldEnough(file) && exemptions.allows(file.location()))
           .forEach(file -> draft.candidates.add(OrphanCandidate.of(file, tree)));
     }
     Set<Location> treeFiles =
@@ -242,6 +259,7 @@ final class TableScan {
 
   private Optional<Outcome> unknown(String reason) {
     draft.candidates.clear();
+    draft.sightings = null;
     draft.giveUp(reason);
     return Optional.of(new Outcome(draft, null, file -> false));
   }

@@ -86,7 +86,8 @@ public record LifecycleRule(
         .min(Comparator.comparing(Effect::due).thenComparing(effect -> !effect.deletes()));
   }
 
-  static boolean needsRestore(@Nullable String storageClass) {
+  /** Whether a file of this storage class cannot be read as it is. */
+  public static boolean needsRestore(@Nullable String storageClass) {
     return "GLACIER".equals(storageClass) || "DEEP_ARCHIVE".equals(storageClass);
   }
 }

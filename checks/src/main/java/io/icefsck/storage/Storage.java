@@ -3,6 +3,7 @@ package io.icefsck.storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Read-only access to files. There are three answers: there, surely absent, and a {@link
@@ -17,6 +18,11 @@ public interface Storage extends AutoCloseable {
 
   /** The whole file, unless it is larger than {@code maxBytes}. */
   byte[] read(Location file, int maxBytes);
+
+  /** Reads a whole file for a decoder. A cache may keep the bytes, but only if they decode. */
+  default <T> T decode(Location file, int maxBytes, Function<byte[], T> decoder) {
+    return decoder.apply(read(file, maxBytes));
+  }
 
   /** So many bytes from {@code offset}; fewer only where the file ends. */
   byte[] readRange(Location file, long offset, int length);

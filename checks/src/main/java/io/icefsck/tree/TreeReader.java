@@ -100,19 +100,26 @@ public final class TreeReader {
     return Gap.orElse(
         path,
         () -> {
-          byte[] bytes = table.storage().read(table.resolve(path), MAX_FILE_BYTES);
-          List<ManifestRef> refs = ManifestListReader.read(bytes);
-          // Cut right after its header, a list is still sound Avro.
-          if (refs.isEmpty()
-              && Objects.requireNonNullElse(snapshot.summaryNumber("added-data-files"), 0L) > 0) {
-            throw new MalformedAvroException("it ends after its header");
-          }
-          refs.replaceAll(this::shared);
-          ListFile file = new ListFile(refs, bytes.length, null);
+          ListFile file =
+              table
+                  .storage()
+                  .decode(
+                      table.resolve(path), MAX_FILE_BYTES, bytes -> decodeList(bytes, snapshot));
           lists.put(path, file);
           return file;
         },
         gap -> new ListFile(List.of(), 0, gap));
+  }
+
+  private ListFile decodeList(byte[] bytes, Snapshot snapshot) {
+    List<ManifestRef> refs = ManifestListReader.read(bytes);
+    // Cut right after its header, a list is still sound Avro.
+    if (refs.isEmpty()
+        && Objects.requireNonNullElse(snapshot.summaryNumber("added-data-files"), 0L) > 0) {
+      throw new MalformedAvroException("it ends after its header");
+    }
+    refs.replaceAll(this::shared);
+    return new ListFile(refs, bytes.length, null);
   }
 
   private ManifestRef shared(ManifestRef ref) {
@@ -136,7 +143,14 @@ public final class TreeReader {
   }
 
   private ManifestFacts readFacts(PinnedTable table, ManifestRef ref) {
-    ManifestFacts read = FactsCollector.collect(table, open(table, ref), inspector);
+    return table
+        .storage()
+        .decode(table.resolve(ref.path()), MAX_FILE_BYTES, bytes -> decodeFacts(bytes, table, ref));
+  }
+
+  private ManifestFacts decodeFacts(byte[] bytes, PinnedTable table, ManifestRef ref) {
+    ManifestReader manifest = new ManifestReader(bytes, ref, table.metadata().layout());
+    ManifestFacts read = FactsCollector.collect(table, manifest, inspector);
     // Cut between two blocks, a manifest is still sound Avro.
     if (read.size() < ref.length()
         && read.entries().count() < ref.files().live() + ref.files().deleted()) {

@@ -17,8 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
@@ -49,6 +51,7 @@ public final class FaultProxy implements AutoCloseable {
   private final ServerSocket listener;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Map<String, Integer> requests = new TreeMap<>();
+  private final Queue<String> seen = new ConcurrentLinkedQueue<>();
   private volatile Duration latency = Duration.ZERO;
   private Random random = new Random(0);
   private double share;
@@ -101,6 +104,15 @@ public final class FaultProxy implements AutoCloseable {
     return new TreeMap<>(requests);
   }
 
+  /** Each request since {@link #forget} whose method and target, such as "GET /a?b", match. */
+  public List<String> seen(String regex) {
+    return seen.stream().filter(line -> line.matches(regex)).toList();
+  }
+
+  public void forget() {
+    seen.clear();
+  }
+
   /** How many requests were spoiled. */
   public synchronized int injected() {
     return injected;
@@ -143,6 +155,7 @@ public final class FaultProxy implements AutoCloseable {
       String head = readHead(in);
       Matcher length = LENGTH.matcher(head);
       byte[] body = in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
+      seen.add(head.substring(0, head.indexOf(" HTTP/")));
       Optional<Fault> fault = draw(head.substring(0, head.indexOf(' ')));
       Thread.sleep(latency.toMillis());
       if (fault.isEmpty()) {

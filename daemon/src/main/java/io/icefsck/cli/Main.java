@@ -65,6 +65,7 @@ public final class Main {
     commands.put("history", HistoryCommand::new);
     commands.put("diff", DiffCommand::new);
     commands.put("baseline", BaselineCommand::new);
+    commands.put("estimate", EstimateCommand::new);
     commands.put("init", InitCommand::new);
     commands.put("tree", TreeCommand::new);
     commands.put("orphans", OrphansCommand::new);

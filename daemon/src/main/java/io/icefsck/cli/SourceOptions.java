@@ -2,6 +2,7 @@ package io.icefsck.cli;
 
 import io.icefsck.catalog.CatalogSettings;
 import io.icefsck.config.Config;
+import io.icefsck.cost.Savings;
 import io.icefsck.finding.SetupException;
 import io.icefsck.scan.Lakehouse;
 import io.icefsck.storage.LocationMap;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say where the tables are. */
@@ -62,6 +64,8 @@ final class SourceOptions {
       description = "Read what is recorded under FROM from TO. Repeatable.")
   private List<String> maps = new ArrayList<>();
 
+  @Mixin final SavingOptions savings = new SavingOptions();
+
   /** Reads the config file anew; an empty config if there is none. */
   Config readConfig(Map<String, String> environment) {
     return configFile == null ? Config.EMPTY : Config.read(configFile, environment);
@@ -95,7 +99,13 @@ final class SourceOptions {
   }
 
   Lakehouse open(Config config) {
-    return Lakehouse.open(catalogs(config), locations(config));
+    return open(config, null);
+  }
+
+  /** {@code usualCache} serves unless a person has chosen a folder, or none. */
+  Lakehouse open(Config config, @Nullable Path usualCache) {
+    Savings chosen = savings.open(config.cost(), locations(config), usualCache);
+    return Lakehouse.open(catalogs(config), locations(config)).using(chosen);
   }
 
   private CatalogSettings overlaid(CatalogSettings catalog, Map<String, String> given) {

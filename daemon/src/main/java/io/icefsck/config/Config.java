@@ -23,6 +23,7 @@ public record Config(
     Access access,
     Schedule schedule,
     Grain metrics,
+    Cost cost,
     Waivers waivers,
     StateSettings state,
     Receivers alerts) {
@@ -36,6 +37,7 @@ public record Config(
           Access.DEFAULTS,
           Schedule.DEFAULTS,
           Grain.TABLE,
+          Cost.DEFAULTS,
           Waivers.NONE,
           StateSettings.DEFAULTS,
           Receivers.NONE);
@@ -58,6 +60,7 @@ public record Config(
                 Access.read(top.section("access"), file),
                 Schedule.read(top.section("schedule")),
                 Grain.read(top.section("metrics")),
+                Cost.read(top.section("cost")),
                 Waivers.read(top.sections("waivers")),
                 StateSettings.read(top.section("state")),
                 Receivers.read(top.section("alerts"))));

@@ -1,0 +1,137 @@
+package io.icefsck.cost;
+
+import io.icefsck.storage.DeletedVersion;
+import io.icefsck.storage.LifecycleRule;
+import io.icefsck.storage.Location;
+import io.icefsck.storage.RequestCounts;
+import io.icefsck.storage.Storage;
+import io.icefsck.storage.StorageException;
+import io.icefsck.storage.StoredFile;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One table's storage for one check, with whole files served from the table's shelf. */
+final class CachedStorage implements Storage {
+  /** Past this the manifests are scattered, and listing their folders costs more than it saves. */
+  private static final int MAX_FOLDERS = 8;
+
+  private final Storage storage;
+  private final CacheFolder.Shelf shelf;
+  private final Set<Location> folders = new HashSet<>();
+  private final Map<Location, StoredFile> listed = new ConcurrentHashMap<>();
+  private final Set<String> used = ConcurrentHashMap.newKeySet();
+  private volatile boolean listingFailed;
+
+  CachedStorage(Storage storage, CacheFolder.Shelf shelf) {
+    this.storage = storage;
+    this.shelf = shelf;
+  }
+
+  @Override
+  public <T> T decode(Location file, int maxBytes, Function<byte[], T> decoder) {
+    listOnce(file.parent());
+    StoredFile stored = listed.get(file);
+    if (stored == null) {
+      return storage.decode(file, maxBytes, decoder);
+    }
+    String item = CacheFolder.itemName(stored);
+    byte[] kept = kept(file, maxBytes);
+    byte[] bytes = kept == null ? storage.read(file, maxBytes) : kept;
+    T decoded;
+    try {
+      decoded = decoder.apply(bytes);
+    } catch (RuntimeException e) {
+      shelf.remove(item);
+      throw e;
+    }
+    if (kept == null && bytes.length == stored.size()) {
+      shelf.put(item, bytes);
+    }
+    used.add(item);
+    return decoded;
+  }
+
+  @Override
+  public byte[] read(Location file, int maxBytes) {
+    byte[] kept = kept(file, maxBytes);
+    return kept == null ? storage.read(file, maxBytes) : kept;
+  }
+
+  void dropUnused() {
+    if (!listingFailed) {
+      shelf.keepOnly(used);
+    }
+  }
+
+  private byte @Nullable [] kept(Location file, int maxBytes) {
+    StoredFile stored = listed.get(file);
+    return stored == null || stored.size() > maxBytes
+        ? null
+        : shelf.get(CacheFolder.itemName(stored), stored.size());
+  }
+
+  private synchronized void listOnce(Location folder) {
+    if (folder.isLocal() || folders.size() == MAX_FOLDERS || !folders.add(folder)) {
+      return;
+    }
+    try {
+      storage.children(folder).files().stream()
+          .filter(file -> file.archiveClass() == null)
+          .forEach(file -> listed.put(file.location(), file));
+    } catch (StorageException e) {
+      listingFailed = true; // Everything is read from storage, which says what is wrong.
+    }
+  }
+
+  @Override
+  public Optional<StoredFile> stat(Location file) {
+    return storage.stat(file);
+  }
+
+  @Override
+  public byte[] readRange(Location file, long offset, int length) {
+    return storage.readRange(file, offset, length);
+  }
+
+  @Override
+  public Children children(Location folder) {
+    return storage.children(folder);
+  }
+
+  @Override
+  public void list(Location folder, Consumer<StoredFile> sink) {
+    storage.list(folder, sink);
+  }
+
+  @Override
+  public Location real(Location location) {
+    return storage.real(location);
+  }
+
+  @Override
+  public List<Location> linkedFolders(Location folder) {
+    return storage.linkedFolders(folder);
+  }
+
+  @Override
+  public List<LifecycleRule> lifecycleRules(Location location) {
+    return storage.lifecycleRules(location);
+  }
+
+  @Override
+  public Optional<DeletedVersion> deletedVersion(Location file) {
+    return storage.deletedVersion(file);
+  }
+
+  @Override
+  public Storage counting(RequestCounts counts) {
+    return storage.counting(counts);
+  }
+}

@@ -1,0 +1,58 @@
+package io.icefsck.scan;
+
+import io.icefsck.checks.Inventory;
+import io.icefsck.storage.StoredFile;
+import io.icefsck.tree.TableTree;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * One check's look at storage: a full listing, or a quick look in its place.
+ *
+ * @param lifecycle null for a quick look
+ * @param quick null for a full listing
+ */
+record StorageLook(
+    Reconciliation files, @Nullable LifecycleWatch lifecycle, @Nullable QuickLook quick) {
+
+  /** Lists and probes; a quick look is taken if one is offered and suits the tree. */
+  static StorageLook take(
+      TableTree tree,
+      @Nullable QuickLook quick,
+      Reconciliation.Lister lister,
+      Consumer<StoredFile> onNeeded) {
+    if (quick != null) {
+      RoaringBitmap fresh = quick.sightings().newIn(tree);
+      if (quick.suits(tree, fresh)) {
+        Reconciliation files = new Reconciliation(tree, quick.andThen(onNeeded));
+        files.resumeFrom(quick.sightings(), fresh);
+        return new StorageLook(files, null, quick);
+      }
+    }
+    LifecycleWatch lifecycle = new LifecycleWatch(tree);
+    Reconciliation files = new Reconciliation(tree, lifecycle.andThen(onNeeded));
+    files.listWith(lister);
+    return new StorageLook(files, lifecycle, null);
+  }
+
+  /** Tells a judged draft how storage was seen, and what follows from that. */
+  void report(TableTree tree, Inventory inventory, Draft draft) {
+    draft.sightings = Sightings.of(tree, inventory);
+    if (lifecycle != null) {
+      lifecycle.report(draft.now, draft.ledger);
+    }
+    if (quick != null) {
+      quick.carryInto(draft, files.treeFiles());
+    }
+    for (Listed listed : files.listed()) {
+      listed.notes().forEach(draft.ledger::note);
+      if (listed.source() != Listed.Source.OWN_LISTING) {
+        draft.nominating.add(listed.root());
+      }
+    }
+    if (files.listed().size() == tree.table().roots().size()) {
+      files.listed().stream().mapToLong(Listed::atMillis).min().ifPresent(draft::listedAt);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+groups:
+  - name: icefsck-cost
+    rules:
+      # One budget serves all tables, so a catalog has one alert however many of them wait.
+      - alert: IcefsckListingsWaiting
+        expr: count by (catalog) (icefsck_listing_delay_seconds > 24 * 3600)
+        keep_firing_for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: Full listings wait for the request budget.
+          description: "Tables of {{ $labels.catalog }} that have waited for over a day: {{ $value }}."
+          runbook_url: docs/cost.md#icefscklistingswaiting
