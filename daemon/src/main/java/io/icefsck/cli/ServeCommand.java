@@ -1,5 +1,8 @@
 package io.icefsck.cli;
 
+import io.icefsck.config.StateSettings;
+import java.io.File;
+import java.nio.file.Path;
 import io.icefsck.config.Config;
 import io.icefsck.config.Schedule;
 import io.icefsck.finding.SetupException;
@@ -82,11 +85,16 @@ final class ServeCommand extends LakeCommand {
             : config.schedule().withInterval(Schedule.period(interval));
     return new Setup(
         config,
-        source.open(config),
+        source.open(config, cacheBeside(config.state().at(state))),
         scanOptions(config),
         schedule,
         config.state().at(state),
         Stream.concat(excluded.stream(), config.exclude().stream()).toList());
+  }
+
+  private static Path cacheBeside(StateSettings state) {
+    String file = state.sqliteFile();
+    return new File(file == null ? null : new File(file).getParent(), "icefsck-cache").toPath();
   }
 
   /** A port alone means loopback, and ":PORT" every interface, as in Prometheus. */

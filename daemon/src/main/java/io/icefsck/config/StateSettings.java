@@ -20,6 +20,14 @@ public record StateSettings(String uri, Map<String, String> properties, Duration
     return other == null ? this : new StateSettings(other, properties, retention);
   }
 
+  /** Null if the URI names no SQLite file. */
+  public @Nullable String sqliteFile() {
+    String path = uri.strip().replaceFirst("(?i)^(jdbc:sqlite:|sqlite:///)?(file:)?", "");
+    return path.isEmpty() || path.matches("(?s)([A-Za-z][\\w+.-]+)?:.*")
+        ? null
+        : path.split("\\?", 2)[0];
+  }
+
   /** Leaves out the URI and the properties, which can hold secrets. */
   @Override
   public String toString() {

@@ -1,5 +1,9 @@
 package io.icefsck.service;
 
+import io.icefsck.storage.Workers;
+import io.icefsck.cost.Cadence;
+import io.icefsck.scan.Patrol.Cause;
+import io.icefsck.scan.Patrol;
 import io.icefsck.catalog.TableName;
 import io.icefsck.config.Schedule.Plan;
 import io.icefsck.finding.Depth;
@@ -34,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * replica is active and its setup stands.
  */
 final class Scheduler implements CheckQueue.Work, AutoCloseable {
+  private static final int POLLS_AT_ONCE = 8;
+
   private record Round(Pass pass, Listing listing) {}
 
   private final Setup setup;
@@ -42,6 +48,9 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
   private final Metrics metrics;
   private final CheckQueue queue;
   private final Rounds rounds;
+  private final Patrol patrol;
+  private final @Nullable Rounds polls;
+  private final Set<TableName> due = ConcurrentHashMap.newKeySet();
   private final Map<TableName, Long> queuedAtNanos = new HashMap<>();
   private final Set<TableName> wanted = ConcurrentHashMap.newKeySet();
   private final Set<TableName> askedFor = ConcurrentHashMap.newKeySet();
@@ -56,11 +65,18 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
     this.metrics = metrics;
     this.queue = queue;
     this.rounds = new Rounds("icefsck-rounds", setup.schedule()::round, this::list);
+    Cadence cadence = setup.config().cost().cadence();
+    Duration poll = cadence.poll();
+    this.patrol = new Patrol(cadence, setup.options().clock());
+    this.polls = poll == null ? null : new Rounds("icefsck-polls", () -> poll, this::poll);
   }
 
   void start() {
     queue.restart(this);
     rounds.start();
+    if (polls != null) {
+      polls.start();
+    }
   }
 
   /** Starts a round for it, since an old one knows too little of who needs which file. */
@@ -85,10 +101,12 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
     if (!latest.listing().chosen().contains(table)) {
       return () -> {};
     }
-    Visit check = new Visit(table, setup, board, askedFor.remove(table));
+    Cause usual = due.remove(table) ? Cause.SCHEDULE : Cause.NEWS;
+    Cause cause = askedFor.remove(table) ? Cause.REQUEST : usual;
+    Visit check = new Visit(table, setup, board, cause == Cause.REQUEST);
     underWay.put(table, check);
     try {
-      Optional<Examination> result = check.run(latest.pass(), journal);
+      Optional<Examination> result = check.run(latest.pass(), patrol, cause, journal);
       return () -> result.ifPresent(this::publish);
     } catch (CancellationException e) {
       return () -> {};
@@ -116,6 +134,9 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
   public void close() {
     closed = true;
     rounds.close();
+    if (polls != null) {
+      polls.close();
+    }
     queue.restart(null);
   }
 
@@ -143,6 +164,10 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
     askedFor.addAll(first);
     first.forEach(table -> queue.addFirst(this, table));
     queuedAtNanos.keySet().retainAll(listing.chosen());
+    due.retainAll(listing.chosen());
+    if (listing.states().stream().allMatch(state -> state.failure() == null)) {
+      patrol.retain(listing.chosen());
+    }
     listing.chosen().stream()
         .filter(table -> isDue(table, now))
         .map(table -> Map.entry(lastSuccess(table), table))
@@ -150,12 +175,29 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
         .map(Map.Entry::getValue)
         .forEach(
             table -> {
+              // If a quick check is under way, the next one takes this turn.
+              due.add(table);
               if (queue.add(this, table)) {
                 queuedAtNanos.put(table, now);
               }
             });
     if (setup.options().depth().includes(Depth.FILES)) {
       board.survey(pass.surveyWarehouses(), listing.states().size());
+    }
+  }
+
+  /** Between rounds, has each table checked whose pointer has moved. */
+  private void poll() {
+    Round latest = round;
+    if (latest != null) {
+      Workers workers = setup.lakehouse().workers().atMost(POLLS_AT_ONCE);
+      workers.forEach(
+          List.copyOf(latest.listing().chosen()),
+          table -> {
+            if (patrol.hasNews(latest.pass(), table)) {
+              queue.add(this, table);
+            }
+          });
     }
   }
 

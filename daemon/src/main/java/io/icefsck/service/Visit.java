@@ -1,5 +1,6 @@
 package io.icefsck.service;
 
+import io.icefsck.scan.Patrol;
 import io.icefsck.catalog.TableName;
 import io.icefsck.checks.Precedent;
 import io.icefsck.config.Schedule;
@@ -70,12 +71,13 @@ final class Visit implements Memory {
   }
 
   /** Empty if the table has been dropped. */
-  Optional<Examination> run(Pass pass, Journal journal) {
-    Optional<TableReport> report = pass.check(table, options, this);
+  Optional<Examination> run(Pass pass, Patrol patrol, Patrol.Cause cause, Journal journal) {
+    Optional<TableReport> report = patrol.check(pass, table, options, this, cause);
     if (tree != null) {
       journal.note(tree, setup.state().retention(), options.clock().instant());
     }
-    return report.map(result -> new Examination(result, options, tree, next, slice));
+    // A check that did not list has opened no file, and the slice is still to come.
+    return report.map(result -> new Examination(result, options, tree, next, slice && result.depth() == options.depth()));
   }
 
   Examination failed(String reason) {

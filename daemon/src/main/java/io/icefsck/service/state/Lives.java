@@ -1,5 +1,6 @@
 package io.icefsck.service.state;
 
+import io.icefsck.finding.Measure;
 import io.icefsck.finding.Depth;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
@@ -96,6 +97,11 @@ final class Lives {
     TableState.Success last = before.success();
     FindingType type = finding.type();
     if (last == null || type.harm() != Harm.MISSING || !last.depth().includes(type.depth())) {
+      return null;
+    }
+    // A check that did not list for itself has not seen the table's older files.
+    double listed = before.report().measure(Measure.LAST_LISTING_TIMESTAMP_SECONDS, null);
+    if (type.depth() == Depth.FILES && listed > 0 && listed < last.at().getEpochSecond()) {
       return null;
     }
     boolean wasNeeded =

@@ -32,11 +32,11 @@ interface StateDatabase extends AutoCloseable {
     if (postgres.isPresent()) {
       return new PostgresState(postgres.get(), settings.properties());
     }
-    String path = uri.replaceFirst("(?i)^(jdbc:sqlite:|sqlite:///)?(file:)?", "");
-    if (path.isEmpty() || path.matches("(?s)([A-Za-z][\\w+.-]+)?:.*")) {
+    String path = settings.sqliteFile();
+    if (path == null) {
       throw new SetupException(
           "The state is a file, jdbc:sqlite:PATH or jdbc:postgresql://HOST/DATABASE.");
     }
-    return new SqliteState(path.split("\\?", 2)[0]);
+    return new SqliteState(path);
   }
 }
