@@ -1,0 +1,71 @@
+{{- define "icefsck.name" -}}
+{{ .Values.nameOverride | default .Chart.Name | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "icefsck.fullname" -}}
+{{- $name := include "icefsck.name" . }}
+{{- $joined := ternary .Release.Name (printf "%s-%s" .Release.Name $name) (contains $name .Release.Name) }}
+{{- .Values.fullnameOverride | default $joined | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "icefsck.selector" -}}
+app.kubernetes.io/name: {{ include "icefsck.name" . | quote }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "icefsck.labels" -}}
+{{ include "icefsck.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
+{{- end }}
+
+{{/* An object's metadata. Takes root, and optionally name, namespace, labels and annotations. */}}
+{{- define "icefsck.metadata" -}}
+metadata:
+  name: {{ .name | default (include "icefsck.fullname" .root) | quote }}
+  namespace: {{ .namespace | default .root.Release.Namespace | quote }}
+  labels:
+    {{- merge (include "icefsck.labels" .root | fromYaml) (.labels | default dict) | toYaml | nindent 4 }}
+  {{- with .annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
+
+{{- define "icefsck.serviceAccount" -}}
+{{- $fallback := ternary (include "icefsck.fullname" .) "default" .Values.serviceAccount.create }}
+{{- .Values.serviceAccount.name | default $fallback }}
+{{- end }}
+
+{{- define "icefsck.image" -}}
+{{- $repository := list .Values.image.registry .Values.image.repository | compact | join "/" }}
+{{- printf "%s:%s" $repository (.Values.image.tag | default .Chart.AppVersion) }}
+{{- end }}
+
+{{/* The user's config, plus the daemon's names, token, certificate and state. */}}
+{{- define "icefsck.config" -}}
+{{- $config := deepCopy .Values.config }}
+{{- $access := $config.access | default dict }}
+{{- $service := include "icefsck.fullname" . }}
+{{- $qualified := printf "%s.%s" $service .Release.Namespace }}
+{{- $hosts := list $service $qualified (print $qualified ".svc") (print $qualified ".svc.cluster.local") }}
+{{- if .Values.ingress.enabled }}
+{{- $hosts = concat $hosts .Values.ingress.hosts }}
+{{- end }}
+{{- $own := $access.hosts | default list }}
+{{- $_ := set $access "hosts" (concat $hosts (ternary (list $own) $own (kindIs "string" $own)) | uniq) }}
+{{- if .Values.token.existingSecret }}
+{{- $_ := set $access "token" "${ICEFSCK_TOKEN}" }}
+{{- end }}
+{{- if .Values.tls.existingSecret }}
+{{- $_ := set $access "tls" (dict "certificate" "/etc/icefsck-tls/tls.crt" "key" "/etc/icefsck-tls/tls.key") }}
+{{- end }}
+{{- $state := $config.state | default dict }}
+{{- if $state.uri }}
+{{- fail "Leave config.state.uri out. For PostgreSQL, name a Secret in state.existingSecret." }}
+{{- end }}
+{{- $uri := ternary "/var/lib/icefsck/state.db" "${ICEFSCK_STATE}" (empty .Values.state.existingSecret) }}
+{{- $_ := set $config "state" (set $state "uri" $uri) }}
+{{- set $config "access" $access | toYaml }}
+{{- end }}

@@ -1,0 +1,16 @@
+{{- if .Values.prometheusRule.enabled }}
+{{- /* The files are read as data, so Prometheus's own templates pass through Helm untouched. */}}
+{{- $groups := list }}
+{{- range $path, $_ := .Files.Glob "alerts/*.rules.yml" }}
+{{- $groups = concat $groups ($.Files.Get $path | fromYaml).groups }}
+{{- end }}
+{{- with .Values.prometheusRule.rules }}
+{{- $groups = append $groups (dict "name" "icefsck-extra" "rules" .) }}
+{{- end }}
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+{{ include "icefsck.metadata" (dict "root" . "labels" .Values.prometheusRule.additionalLabels) }}
+spec:
+  groups:
+    {{- toYaml $groups | nindent 4 }}
+{{- end }}
