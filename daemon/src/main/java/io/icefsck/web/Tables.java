@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.icefsck.catalog.TableName;
+import io.icefsck.output.HistoryJson;
 import io.icefsck.report.ReportJson;
 import io.icefsck.report.TableReport;
 import io.icefsck.service.Service;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What the daemon remembers of one table. Nothing here touches the lake. */
 final class Tables {
   private static final int MAX_LIVES = 1000;
+  private static final int MAX_COMMITS = 100;
 
   private final Service service;
   private final Guard guard;
@@ -67,7 +69,8 @@ final class Tables {
   }
 
   Reply history(Request request) {
-    List<FindingLife> lives = service.lives(named(request).name());
+    TableName table = named(request).name();
+    List<FindingLife> lives = service.lives(table);
     ObjectNode json = JsonNodeFactory.instance.objectNode().put("finding_count", lives.size());
     ArrayNode findings = json.putArray("findings");
     for (FindingLife life : lives.subList(0, Math.min(lives.size(), MAX_LIVES))) {
@@ -78,6 +81,8 @@ final class Tables {
               .put("resolved", Objects.toString(life.resolved(), null))
               .put("waived_because", life.waivedBecause()));
     }
+    json.putArray("commits")
+        .addAll(service.journal(table).stream().limit(MAX_COMMITS).map(HistoryJson::of).toList());
     return Reply.json(json);
   }
 

@@ -73,10 +73,10 @@ paths:
     get:
       operationId: getHistory
       tags: [stored]
-      summary: The table's findings over time.
+      summary: The table's findings over time, and its journal of commits.
       responses:
         "200":
-          description: Up to 1,000 findings, the open ones first.
+          description: Up to 1,000 findings, the open ones first, and the latest 100 commits.
           content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/table/tree:
@@ -281,8 +281,21 @@ components:
                 items: {type: object, properties: {id: *text, severity: *severity, count: *count}}
     History:
       type: object
-      required: [finding_count, findings]
+      required: [finding_count, findings, commits]
       properties:
+        commits:
+          type: array
+          items:
+            type: object
+            required: [snapshot_id, time, added, removed]
+            properties:
+              snapshot_id: *text
+              time: *time
+              operation: *maybeText
+              engine: *maybeText
+              application: *maybeText
+              added: *countsByName
+              removed: *countsByName
         finding_count: *count
         findings:
           type: array

@@ -119,13 +119,14 @@ class PageTest {
   }
 
   @Test
-  void checksNowAndClosesTheFinding() throws Exception {
+  void checksNowAndShowsTheFindingAsResolved() throws Exception {
     open("table=hr.salaries&tab=history");
     see("tbody .badge", texts -> texts.containsExactly("Open"));
     Files.write(site.mendableFile(), site.mendableBytes());
     browser.click("button", "Check now");
     see(".heading .badge", texts -> texts.containsExactly("Healthy"));
-    see("tbody .badge", texts -> texts.doesNotContain("Open"));
+    see("tbody .badge", texts -> texts.containsExactly("Resolved"));
+    assertThat(browser.texts(".commits td")).contains("append", "3 rows");
     browser.shoot("history");
   }
 
