@@ -27,7 +27,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -160,6 +162,8 @@ final class LakeReads {
       return Reply.json(slots.run(work));
     } catch (CatalogException | StorageException e) {
       return Reply.error(502, e.getMessage());
+    } catch (CancellationException | RejectedExecutionException e) {
+      return Reply.error(503, "The daemon is reloading or stopping. Try again.");
     } catch (BadMetadataException e) {
       return Reply.error(502, "The metadata file cannot be used: " + e.getMessage() + ".");
     }

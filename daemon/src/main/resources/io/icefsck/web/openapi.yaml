@@ -154,7 +154,8 @@ components:
       description: >-
         400 wrong input; 401 no token or a wrong one; 403 not allowed; 404 no such table; 409 this
         replica stands by; 413 or 414 too large; 415 not JSON; 421 a foreign Host header; 429 too
-        many or too fast; 502 the catalog or the storage failed; 504 out of time.
+        many or too fast; 502 the catalog or the storage failed; 503 reloading or stopping; 504 out
+        of time.
       content:
         application/json:
           schema: {type: object, required: [error], properties: {error: {type: string}}}

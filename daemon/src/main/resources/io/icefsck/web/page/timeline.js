@@ -86,7 +86,8 @@ function picture(timeline, route) {
     ticks(start, end).map(([time, text]) => svg("text.tick", { x: x(time), y: bottom + 20 }, text)),
     lanes.map((name, lane) => svg("text.lane", { x: 0, y: laneY(lane) + 4 }, shorten(name, 15))),
     svg("path.lineage", { d: snapshots.map((child) => wire(spots.get(child.parent_id), spots.get(child.snapshot_id))).join("") }),
-    snapshots.toReversed().map((snapshot) => dot(snapshot, spots.get(snapshot.snapshot_id), snapshots.length, route)),
+    snapshots.toSorted((a, b) => marks(a).length - marks(b).length)
+      .map((snapshot) => dot(snapshot, spots.get(snapshot.snapshot_id), snapshots.length, route)),
     labels(snapshots, spots));
 }
 
