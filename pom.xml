@@ -182,6 +182,14 @@
       </modules>
     </profile>
 
+    <!-- Only a build that asks for the Spark job fetches Spark. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+
     <!-- Error Prone on all code, NullAway on the source alone. -->
     <profile>
       <id>lint</id>

@@ -11,7 +11,6 @@ import io.icefsck.scan.TableScan.Outcome;
 import io.icefsck.storage.StorageException;
 import io.icefsck.storage.Workers;
 import io.icefsck.tree.BadMetadataException;
-import io.icefsck.tree.ManifestInspector;
 import io.icefsck.tree.PinnedTable;
 import io.icefsck.tree.TreeReader;
 import java.lang.ref.SoftReference;
@@ -25,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Fleet {
   private final Roster roster;
   private final Workers workers;
+  private final Stages stages;
   private final ManifestCache cache;
   private final Listings listings;
   private final Map<TableName, Footprint> footprints;
@@ -33,9 +33,15 @@ final class Fleet {
   private final Map<TableName, SoftReference<Outcome>> asked = new ConcurrentHashMap<>();
 
   /** {@code remembered} outlives the pass; an entry is used again while its pointer stands. */
-  Fleet(Roster roster, Map<TableName, Footprint> remembered, Savings savings, Workers workers) {
+  Fleet(
+      Roster roster,
+      Map<TableName, Footprint> remembered,
+      Savings savings,
+      Stages stages,
+      Workers workers) {
     this.roster = roster;
     this.workers = workers;
+    this.stages = stages;
     this.cache = savings.cache();
     this.listings = new Listings(this, savings.inventories(), workers);
     this.footprints = remembered;
@@ -50,6 +56,10 @@ final class Fleet {
     return workers;
   }
 
+  Stages stages() {
+    return stages;
+  }
+
   ManifestCache cache() {
     return cache;
   }
@@ -60,7 +70,7 @@ final class Fleet {
 
   /** The same tables, for checks that must see storage as it is now. */
   Fleet withoutInventories() {
-    return new Fleet(roster, footprints, new Savings(cache, List.of()), workers);
+    return new Fleet(roster, footprints, new Savings(cache, List.of()), stages, workers);
   }
 
   void learn(Draft draft) {
@@ -164,7 +174,7 @@ final class Fleet {
     try {
       PinnedTable table = cache.view().over(PinnedTable.read(catalog, name, pointer));
       return withManifests
-          ? Footprint.of(new TreeReader(workers, ManifestInspector.NONE).read(table))
+          ? Footprint.of(new TreeReader(stages::skim, workers).read(table))
           : Footprint.of(table);
     } catch (StorageException | BadMetadataException e) {
       PinnedTable earlier = EarlierMetadata.find(catalog, name, pointer).orElse(null);

@@ -37,7 +37,7 @@ final class Judgement {
 
   private Judgement() {}
 
-  static void run(TableView view, Findings findings) {
+  static void run(TableView view, Stages stages, Findings findings) {
     TableTree tree = view.tree();
     Checks.ON_TABLES.forEach(check -> check.run(view, findings));
     reportEntryFindings(tree, findings);
@@ -48,7 +48,7 @@ final class Judgement {
       }
     }
     if (view.options().depth().includes(Depth.FOOTERS)) {
-      VerifyStage.run(view, findings);
+      VerifyStage.run(view, stages, findings);
     }
     Checks.LOOKING_AHEAD.forEach(check -> check.run(view, findings));
   }

@@ -70,8 +70,13 @@ public final class Lakehouse implements AutoCloseable {
 
   /** Lists the catalogs anew. */
   public Pass newPass() {
+    return newPass(Stages.THREADS);
+  }
+
+  /** The same, for a pass whose heavy work these stages do. */
+  public Pass newPass(Stages stages) {
     return new Pass(
-        new Fleet(new Roster(catalogs), footprints, savings, workers), warehouses, workers);
+        new Fleet(new Roster(catalogs), footprints, savings, stages, workers), warehouses, workers);
   }
 
   /**

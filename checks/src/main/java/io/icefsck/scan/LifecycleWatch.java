@@ -16,8 +16,10 @@ import io.icefsck.tree.PinnedTable;
 import io.icefsck.tree.Snapshot;
 import io.icefsck.tree.TableTree;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,9 +32,19 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class LifecycleWatch implements Consumer<StoredFile> {
   /** What a rule does to the table; {@code first} is its effect on {@code firstFile}. */
-  private record Hits(long files, Effect first, Location firstFile) {
+  record Hits(long files, Effect first, Location firstFile) {
+    /** Listings come in no sure order, so a tie goes by name. */
+    private static final Comparator<Hits> EARLIEST =
+        Comparator.comparing((Hits hits) -> hits.first.due()).thenComparing(Hits::firstFile);
+
+    /** Counts a file that a head needs, if the rule harms it. */
+    static void count(LifecycleRule rule, StoredFile file, Map<LifecycleRule, Hits> hits) {
+      rule.effectOn(file)
+          .ifPresent(effect -> hits.merge(rule, new Hits(1, effect, file.location()), Hits::plus));
+    }
+
     Hits plus(Hits other) {
-      Hits earlier = other.first.due().isBefore(first.due()) ? other : this;
+      Hits earlier = EARLIEST.compare(other, this) < 0 ? other : this;
       return new Hits(files + other.files, earlier.first, earlier.firstFile);
     }
   }
@@ -62,11 +74,18 @@ final class LifecycleWatch implements Consumer<StoredFile> {
 
   @Override
   public void accept(StoredFile file) {
-    for (LifecycleRule rule : rules) {
-      rule.effectOn(file)
-          .filter(effect -> isNeededByHead(file.location()))
-          .ifPresent(effect -> hits.merge(rule, new Hits(1, effect, file.location()), Hits::plus));
+    if (!rules.isEmpty() && isNeededByHead(file.location())) {
+      rules.forEach(rule -> Hits.count(rule, file, hits));
     }
+  }
+
+  List<LifecycleRule> rules() {
+    return List.copyOf(rules);
+  }
+
+  /** Takes in what was counted elsewhere. */
+  void add(Map<LifecycleRule, Hits> counted) {
+    counted.forEach((rule, more) -> hits.merge(rule, more, Hits::plus));
   }
 
   void report(Instant now, Findings findings) {
@@ -117,11 +136,12 @@ final class LifecycleWatch implements Consumer<StoredFile> {
   }
 
   private boolean isNeededByHead(Location location) {
+    return headFiles.contains(location) || isNeededByHead(tree.files().find(FileKey.of(location)));
+  }
+
+  boolean isNeededByHead(int file) {
     FileIndex files = tree.files();
-    return headFiles.contains(location)
-        || files.liveEntry(
-                files.find(FileKey.of(location)), entry -> isInHead(files.manifest(entry)))
-            != FileIndex.NONE;
+    return files.liveEntry(file, entry -> isInHead(files.manifest(entry))) != FileIndex.NONE;
   }
 
   private boolean isInHead(Manifest manifest) {

@@ -25,9 +25,6 @@ import java.util.Set;
  * is shared by all of them, so start a new pass for each round. Thread-safe.
  */
 public final class Pass {
-  /** Each holds a tree in memory, and has the pool's help with its own files. */
-  private static final int TABLES_AT_ONCE = Math.max(2, Runtime.getRuntime().availableProcessors());
-
   /** Hears of progress, from any thread. */
   public interface Listener {
     /** The table's own files have been looked at. */
@@ -66,7 +63,7 @@ public final class Pass {
   public Report check(List<TableName> tables, ScanOptions options, Listener listener) {
     List<Optional<Draft>> drafts =
         workers
-            .atMost(TABLES_AT_ONCE)
+            .atMost(fleet.stages().tablesAtOnce())
             .map(
                 tables,
                 table -> {
@@ -162,7 +159,7 @@ public final class Pass {
   private Draft settle(Draft draft) {
     try {
       Ownership.settle(fleet, draft);
-    } catch (CatalogException | StorageException e) {
+    } catch (CatalogException | StorageException | LostWorkException e) {
       draft.giveUp(String.valueOf(e.getMessage()));
     }
     return draft;

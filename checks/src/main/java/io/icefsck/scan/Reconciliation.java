@@ -103,6 +103,11 @@ final class Reconciliation {
     probe(false);
   }
 
+  /** Takes a lister's word that a needed file is there as recorded. */
+  void markPresent(int file) {
+    states[file] = PRESENT;
+  }
+
   /** Each root that was listed to its end. */
   List<Listed> listed() {
     return listed;

@@ -3,6 +3,7 @@ package io.icefsck.scan;
 import io.icefsck.checks.Inventory;
 import io.icefsck.storage.StoredFile;
 import io.icefsck.tree.TableTree;
+import java.time.Instant;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -21,7 +22,9 @@ record StorageLook(
       TableTree tree,
       @Nullable QuickLook quick,
       Reconciliation.Lister lister,
-      Consumer<StoredFile> onNeeded) {
+      Consumer<StoredFile> onNeeded,
+      Stages stages,
+      Instant now) {
     if (quick != null) {
       RoaringBitmap fresh = quick.sightings().newIn(tree);
       if (quick.suits(tree, fresh)) {
@@ -32,7 +35,10 @@ record StorageLook(
     }
     LifecycleWatch lifecycle = new LifecycleWatch(tree);
     Reconciliation files = new Reconciliation(tree, lifecycle.andThen(onNeeded));
-    files.listWith(lister);
+    files.listWith(
+        stages.partitions(tree.files().entryCount()) == 0
+            ? lister
+            : new PartitionedListing(tree, stages, lifecycle, files::markPresent, now));
     return new StorageLook(files, lifecycle, null);
   }
 

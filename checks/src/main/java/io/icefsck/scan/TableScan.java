@@ -64,6 +64,7 @@ final class TableScan {
   private final RequestCounts requests;
   private final Listings listings;
   private final ManifestCache.View cache;
+  private Stages stages;
   private Draft draft;
   private @Nullable StorageLook look;
   private @Nullable QuickLook quick;
@@ -81,7 +82,8 @@ final class TableScan {
     this.name = name;
     this.options = options;
     this.workers = fleet.workers();
-    this.reader = new TreeReader(workers, Judgement.INSPECTOR);
+    this.stages = fleet.stages().counting(requests);
+    this.reader = new TreeReader(stages, workers);
     this.draft = new Draft(name, options, requests);
   }
 
@@ -92,6 +94,8 @@ final class TableScan {
 
   TableScan remembering(Memory memory) {
     comparison = new Comparison(memory);
+    // A comparison must see every listed file, which hash partitions keep to themselves.
+    stages = memory == Memory.NONE ? stages : Stages.THREADS;
     return this;
   }
 
@@ -115,7 +119,7 @@ final class TableScan {
       outcome = settle();
       outcome.ifPresent(
           found -> RestorableVersions.addTo(draft.ledger, storage(), catalog.locations(), workers));
-    } catch (CatalogException | StorageException e) {
+    } catch (CatalogException | StorageException | LostWorkException e) {
       outcome = unknown(String.valueOf(e.getMessage()));
     } catch (CancellationException e) {
       throw e;
@@ -204,7 +208,7 @@ final class TableScan {
     if (look == null) {
       Reconciliation.Lister lister =
           (root, sink) -> listings.list(tree.table(), root, draft.now, forReport, sink);
-      look = StorageLook.take(tree, quick, lister, comparison.watch(tree));
+      look = StorageLook.take(tree, quick, lister, comparison.watch(tree), stages, draft.now);
     } else {
       look.files().moveTo(tree);
     }
@@ -228,7 +232,7 @@ final class TableScan {
     TableView view =
         new TableView(
             tree, inventory, draft.settings, options, draft.now, positions, draft.questions::add);
-    Judgement.run(view, draft.ledger);
+    Judgement.run(view, stages, draft.ledger);
     watcher.run(view, draft.ledger);
     comparison.judge(tree, inventory, draft.ledger, look != null && look.quick() != null);
     if (look != null) {

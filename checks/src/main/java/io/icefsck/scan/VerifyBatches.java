@@ -1,16 +1,15 @@
 package io.icefsck.scan;
 
 import io.icefsck.checks.integrity.EntryRulesInspector;
-import io.icefsck.content.StoredInput;
+import io.icefsck.finding.Depth;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.finding.Findings;
 import io.icefsck.finding.Reach;
 import io.icefsck.scan.FileVerifier.Outcome;
+import io.icefsck.tree.EntryAddress;
 import io.icefsck.tree.FileIndex;
-import io.icefsck.tree.ManifestEntry;
 import io.icefsck.tree.ManifestFacts;
-import io.icefsck.tree.PinnedTable;
 import io.icefsck.tree.Snapshot;
 import io.icefsck.tree.TableTree;
 import java.util.ArrayList;
@@ -20,16 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.roaringbitmap.RoaringBitmap;
 
-/**
- * Fetches files' entries from their manifests a batch at a time, verifies the files in parallel,
- * and gives each finding its reach.
- */
+/** Has files verified a batch at a time, and gives each finding its reach. */
 final class VerifyBatches {
-  private static final int BATCH_FILES = 1024;
   private static final Set<FindingType> ABOUT_VALUES =
       Set.of(
           FindingType.BOUNDS_MISMATCH,
@@ -41,16 +35,18 @@ final class VerifyBatches {
 
   private final TableTree tree;
   private final FileIndex index;
-  private final FileVerifier verifier;
+  private final Depth depth;
+  private final Stages stages;
   private final Findings findings;
   private final Consumer<Outcome> counter;
   private final RoaringBitmap heads;
 
   VerifyBatches(
-      TableTree tree, FileVerifier verifier, Findings findings, Consumer<Outcome> counter) {
+      TableTree tree, Depth depth, Stages stages, Findings findings, Consumer<Outcome> counter) {
     this.tree = tree;
     this.index = tree.files();
-    this.verifier = verifier;
+    this.depth = depth;
+    this.stages = stages;
     this.findings = findings;
     this.counter = counter;
     this.heads = tree.history().heads();
@@ -68,7 +64,7 @@ final class VerifyBatches {
       int file = index.fileOf(entry);
       batch.add(
           new Job(file, index.isDeletionVector(entry) ? vectors(file, entry) : List.of(entry)));
-      if (batch.size() == BATCH_FILES) {
+      if (batch.size() == stages.filesAtOnce()) {
         verifyBatch(batch);
         batch.clear();
       }
@@ -103,18 +99,11 @@ final class VerifyBatches {
   }
 
   private List<Outcome> run(List<Job> jobs) {
-    RoaringBitmap wanted = new RoaringBitmap();
-    jobs.forEach(job -> job.entries().forEach(wanted::add));
-    Map<Integer, ManifestEntry> read = new ConcurrentHashMap<>();
-    tree.readEntries(wanted, (entry, number) -> read.put(number, entry.copy()));
-    return tree.workers().map(jobs, job -> open(job.entries().stream().map(read::get).toList()));
-  }
-
-  private Outcome open(List<ManifestEntry> entries) {
-    PinnedTable table = tree.table();
-    ManifestEntry first = entries.get(0);
-    return verifier.verify(
-        new StoredInput(table.storage(), table.resolve(first.path()), first.size()), entries);
+    List<List<EntryAddress>> files =
+        jobs.stream()
+            .map(job -> job.entries().stream().map(entry -> EntryAddress.of(index, entry)).toList())
+            .toList();
+    return stages.verify(tree.table(), depth, files, tree.workers());
   }
 
   /** One finding of each type, which reaches the snapshots of all entries that have it. */

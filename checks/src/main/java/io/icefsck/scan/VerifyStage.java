@@ -51,15 +51,16 @@ public final class VerifyStage {
   }
 
   /** Opens each needed and sound file once, as far as the scrub's limits allow. */
-  public static void run(TableView view, Findings findings) {
+  public static void run(TableView view, Stages stages, Findings findings) {
     VerifyStage stage = new VerifyStage(view, findings);
-    stage.verifyFiles();
+    stage.verifyFiles(stages);
     stage.verifyStatistics();
     stage.report();
   }
 
-  private void verifyFiles() {
-    VerifyBatches batches = new VerifyBatches(view.tree(), verifier, findings, this::count);
+  private void verifyFiles(Stages stages) {
+    VerifyBatches batches =
+        new VerifyBatches(view.tree(), view.options().depth(), stages, findings, this::count);
     try {
       for (RoaringBitmap round = nextRound(); !round.isEmpty(); round = nextRound()) {
         batches.verify(round);

@@ -1,9 +1,12 @@
 package io.icefsck.storage;
 
+import java.io.Serializable;
 import java.util.concurrent.atomic.LongAdder;
 
 /** What was asked of storage, retries included. Thread-safe. */
-public final class RequestCounts {
+public final class RequestCounts implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   final LongAdder lists = new LongAdder();
   final LongAdder heads = new LongAdder();
   final LongAdder gets = new LongAdder();
@@ -25,6 +28,14 @@ public final class RequestCounts {
   /** Bytes of file content read. */
   public long bytes() {
     return bytes.sum();
+  }
+
+  /** Takes in what was counted elsewhere. */
+  public void add(RequestCounts other) {
+    lists.add(other.lists());
+    heads.add(other.heads());
+    gets.add(other.gets());
+    bytes.add(other.bytes());
   }
 
   byte[] received(byte[] content) {

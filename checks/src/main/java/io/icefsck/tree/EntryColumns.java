@@ -1,10 +1,12 @@
 package io.icefsck.tree;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A few numbers for each entry of one manifest, in primitive arrays, by position. */
-public final class EntryColumns {
+public final class EntryColumns implements Serializable {
+  private static final long serialVersionUID = 1L;
   private static final int VECTOR = 1 << 4;
   private static final int SCHEME_CHARS = 6;
 

@@ -24,7 +24,7 @@ public final class TreeReader {
   private record ListFile(List<ManifestRef> refs, long size, @Nullable Gap gap) {}
 
   private final Workers pool;
-  private final ManifestInspector inspector;
+  private final ReadStage stage;
   private final Map<String, ListFile> lists = new ConcurrentHashMap<>();
   private final Map<ManifestRef, ManifestFacts> facts = new ConcurrentHashMap<>();
 
@@ -32,8 +32,13 @@ public final class TreeReader {
   private final Map<String, ManifestRef> sharedRefs = new ConcurrentHashMap<>();
 
   public TreeReader(Workers pool, ManifestInspector inspector) {
+    this(ReadStage.inspecting(inspector), pool);
+  }
+
+  /** The lists are read on the pool, and the manifests by the stage. */
+  public TreeReader(ReadStage stage, Workers pool) {
     this.pool = pool;
-    this.inspector = inspector;
+    this.stage = stage;
   }
 
   /** Every retained snapshot. A part that cannot be read becomes a gap, and the walk goes on. */
@@ -65,7 +70,7 @@ public final class TreeReader {
       nodes.add(new ListNode(listed, file.size(), file.gap()));
     }
     List<Manifest> manifests = List.copyOf(byPath.values());
-    workers.forEach(manifests, manifest -> fill(table, manifest));
+    fill(table, manifests, workers);
     return new TableTree(table, nodes, manifests, workers);
   }
 
@@ -127,28 +132,38 @@ public final class TreeReader {
     return ref.equals(first) ? first : ref;
   }
 
-  private void fill(PinnedTable table, Manifest manifest) {
-    ManifestRef ref = manifest.ref();
-    Gap gap =
-        Gap.<@Nullable Gap>orElse(
-            ref.path(),
-            () -> {
-              if (!facts.containsKey(ref)) {
-                facts.put(ref, readFacts(table, ref));
-              }
-              return null;
-            },
-            failure -> failure);
-    manifest.fill(facts.get(ref), gap);
+  private void fill(PinnedTable table, List<Manifest> manifests, Workers workers) {
+    List<Manifest> unread = new ArrayList<>();
+    for (Manifest manifest : manifests) {
+      ManifestFacts known = facts.get(manifest.ref());
+      if (known == null) {
+        unread.add(manifest);
+      } else {
+        manifest.fill(known, null);
+      }
+    }
+    List<ReadStage.Reading> readings =
+        stage.read(table, unread.stream().map(Manifest::ref).toList(), workers);
+    for (int i = 0; i < unread.size(); i++) {
+      ManifestFacts read = readings.get(i).facts();
+      unread.get(i).fill(read, readings.get(i).gap());
+      if (read != null) {
+        facts.put(unread.get(i).ref(), read);
+      }
+    }
   }
 
-  private ManifestFacts readFacts(PinnedTable table, ManifestRef ref) {
+  static ManifestFacts readFacts(PinnedTable table, ManifestRef ref, ManifestInspector inspector) {
     return table
         .storage()
-        .decode(table.resolve(ref.path()), MAX_FILE_BYTES, bytes -> decodeFacts(bytes, table, ref));
+        .decode(
+            table.resolve(ref.path()),
+            MAX_FILE_BYTES,
+            bytes -> decodeFacts(bytes, table, ref, inspector));
   }
 
-  private ManifestFacts decodeFacts(byte[] bytes, PinnedTable table, ManifestRef ref) {
+  private static ManifestFacts decodeFacts(
+      byte[] bytes, PinnedTable table, ManifestRef ref, ManifestInspector inspector) {
     ManifestReader manifest = new ManifestReader(bytes, ref, table.metadata().layout());
     ManifestFacts read = FactsCollector.collect(table, manifest, inspector);
     // Cut between two blocks, a manifest is still sound Avro.

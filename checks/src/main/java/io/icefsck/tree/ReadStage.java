@@ -1,0 +1,27 @@
+package io.icefsck.tree;
+
+import io.icefsck.storage.Workers;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns manifests into what is kept of them, on this machine or on others. */
+@FunctionalInterface
+public interface ReadStage {
+  /** What came of one manifest: exactly one of the two is there. */
+  record Reading(@Nullable ManifestFacts facts, @Nullable Gap gap) {}
+
+  /** One reading for each manifest, in their order. */
+  List<Reading> read(PinnedTable table, List<ManifestRef> manifests, Workers workers);
+
+  /** Reads on the threads that it is given. */
+  static ReadStage inspecting(ManifestInspector inspector) {
+    return (table, manifests, workers) ->
+        workers.map(
+            manifests,
+            ref ->
+                Gap.orElse(
+                    ref.path(),
+                    () -> new Reading(TreeReader.readFacts(table, ref, inspector), null),
+                    gap -> new Reading(null, gap)));
+  }
+}
