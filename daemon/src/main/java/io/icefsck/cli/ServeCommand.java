@@ -1,17 +1,17 @@
 package io.icefsck.cli;
 
-import io.icefsck.config.StateSettings;
-import java.io.File;
-import java.nio.file.Path;
 import io.icefsck.config.Config;
 import io.icefsck.config.Schedule;
+import io.icefsck.config.StateSettings;
 import io.icefsck.finding.SetupException;
 import io.icefsck.output.Log;
 import io.icefsck.scan.Lakehouse;
 import io.icefsck.service.Daemon;
 import io.icefsck.service.Setup;
 import io.icefsck.web.WebServer;
+import java.io.File;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;

@@ -1,11 +1,8 @@
 package io.icefsck.service;
 
-import io.icefsck.storage.Workers;
-import io.icefsck.cost.Cadence;
-import io.icefsck.scan.Patrol.Cause;
-import io.icefsck.scan.Patrol;
 import io.icefsck.catalog.TableName;
 import io.icefsck.config.Schedule.Plan;
+import io.icefsck.cost.Cadence;
 import io.icefsck.finding.Depth;
 import io.icefsck.finding.SetupException;
 import io.icefsck.finding.Words;
@@ -14,6 +11,8 @@ import io.icefsck.report.Report.CatalogState;
 import io.icefsck.report.TableReport;
 import io.icefsck.report.Verdict;
 import io.icefsck.scan.Pass;
+import io.icefsck.scan.Patrol;
+import io.icefsck.scan.Patrol.Cause;
 import io.icefsck.service.metrics.Metrics;
 import io.icefsck.service.metrics.Metrics.Failure;
 import io.icefsck.service.state.Board;
@@ -21,6 +20,7 @@ import io.icefsck.service.state.Examination;
 import io.icefsck.service.state.Journal;
 import io.icefsck.service.state.Listing;
 import io.icefsck.service.state.TableState;
+import io.icefsck.storage.Workers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -211,7 +211,7 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
     }
     failures.forEach(Log::warn);
     if (failures.isEmpty()) {
-    Log.info("Watching " + Words.count(listing.chosen().size(), "table") + ".");
+      Log.info("Watching " + Words.count(listing.chosen().size(), "table") + ".");
       for (String pattern : setup.config().tables().unmatched(pass.roster().tables())) {
         Log.warn("The config's rule for " + pattern + " matches no table.");
       }
@@ -240,7 +240,12 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
 
   private void publish(Examination check) {
     TableName table = check.report().name();
-    Verdict was = board.table(table).filter(TableState::wasChecked).map(known -> known.report().verdict()).orElse(Verdict.OK);
+    Verdict was =
+        board
+            .table(table)
+            .filter(TableState::wasChecked)
+            .map(known -> known.report().verdict())
+            .orElse(Verdict.OK);
     board.record(check);
     metrics.checked(check.report());
     if (!check.report().isComplete()) {

@@ -1,12 +1,12 @@
 package io.icefsck.service;
 
-import io.icefsck.scan.Patrol;
 import io.icefsck.catalog.TableName;
 import io.icefsck.checks.Precedent;
 import io.icefsck.config.Schedule;
 import io.icefsck.report.TableReport;
 import io.icefsck.scan.Memory;
 import io.icefsck.scan.Pass;
+import io.icefsck.scan.Patrol;
 import io.icefsck.service.state.Board;
 import io.icefsck.service.state.Examination;
 import io.icefsck.service.state.FindingLife;
@@ -77,7 +77,10 @@ final class Visit implements Memory {
       journal.note(tree, setup.state().retention(), options.clock().instant());
     }
     // A check that did not list has opened no file, and the slice is still to come.
-    return report.map(result -> new Examination(result, options, tree, next, slice && result.depth() == options.depth()));
+    return report.map(
+        result ->
+            new Examination(
+                result, options, tree, next, slice && result.depth() == options.depth()));
   }
 
   Examination failed(String reason) {

@@ -62,7 +62,9 @@ class ChartTest {
     for (Path file : files(ROOT.resolve("config/alerts"), ".rules.yml")) {
       tree(new Yaml().load(Files.readString(file))).get("groups").forEach(groups::add);
     }
-    assertThat(objects.get("PrometheusRule/icefsck").at("/spec/groups")).isNotEmpty().containsExactlyElementsOf(groups);
+    assertThat(objects.get("PrometheusRule/icefsck").at("/spec/groups"))
+        .isNotEmpty()
+        .containsExactlyElementsOf(groups);
     JsonNode dashboards = objects.get("ConfigMap/icefsck-dashboard").get("data");
     assertThat(files(ROOT.resolve("config/grafana"), ".json"))
         .isNotEmpty()
@@ -75,7 +77,8 @@ class ChartTest {
   @Test
   void theDaemonStartsOnSqliteAsRendered() throws Exception {
     Map<String, JsonNode> objects = render(CHART, "sqlite");
-    assertThat(objects.get("Deployment/icefsck").at("/spec/strategy/type").asText()).isEqualTo("Recreate");
+    assertThat(objects.get("Deployment/icefsck").at("/spec/strategy/type").asText())
+        .isEqualTo("Recreate");
     assertThat(objects).containsKey("PersistentVolumeClaim/icefsck");
     int port = ServerProcess.freePort();
     Client client = Client.of("http://127.0.0.1:" + port);
@@ -89,21 +92,32 @@ class ChartTest {
   void theDaemonStartsOnPostgresWithATokenAndTlsAsRendered() throws Exception {
     Map<String, JsonNode> objects = render(CHART, "everything");
     Path certificate =
-        Certificates.write(Files.createDirectories(node.resolve("etc/icefsck-tls")), Certificates.EC);
+        Certificates.write(
+            Files.createDirectories(node.resolve("etc/icefsck-tls")), Certificates.EC);
     String password = TestPostgres.WRITER.get("jdbc.password");
     String state =
         "%s?user=%s&password=%s"
-            .formatted(TestPostgres.shared().newDatabase(), TestPostgres.WRITER.get("jdbc.user"), password);
-    var secrets = Map.of("catalog/CATALOG_URI", lake(), "state/url", state, "token/token", Site.TOKEN);
+            .formatted(
+                TestPostgres.shared().newDatabase(),
+                TestPostgres.WRITER.get("jdbc.user"),
+                password);
+    var secrets =
+        Map.of("catalog/CATALOG_URI", lake(), "state/url", state, "token/token", Site.TOKEN);
     int port = ServerProcess.freePort();
     JsonNode endpoint = objects.get("ServiceMonitor/icefsck").at("/spec/endpoints/0");
-    Client stranger = Client.trusting(certificate, endpoint.get("scheme").asText() + "://127.0.0.1:" + port);
-    Client prometheus = stranger.withToken(secret(endpoint.at("/authorization/credentials"), secrets));
+    Client stranger =
+        Client.trusting(certificate, endpoint.get("scheme").asText() + "://127.0.0.1:" + port);
+    Client prometheus =
+        stranger.withToken(secret(endpoint.at("/authorization/credentials"), secrets));
     try (ServerProcess pod = startPod(objects, port, secrets)) {
       assertServes(objects, pod, prometheus);
-      assertThat(container(objects).findValuesAsText("scheme")).containsExactly("HTTPS", "HTTPS", "HTTPS");
+      assertThat(container(objects).findValuesAsText("scheme"))
+          .containsExactly("HTTPS", "HTTPS", "HTTPS");
       assertThat(stranger.get("/metrics").statusCode()).isEqualTo(401);
-      assertThat(prometheus.post("/api/v1/table/why?table=sales.orders", "{\"where\": \"order_id = 1\"}").body())
+      assertThat(
+              prometheus
+                  .post("/api/v1/table/why?table=sales.orders", "{\"where\": \"order_id = 1\"}")
+                  .body())
           .contains("\"verdict\":\"visible\"");
     }
   }
@@ -115,22 +129,28 @@ class ChartTest {
     assertThat(ROOT.resolve("Dockerfile")).content().contains("ARG VERSION=" + version + "\n");
   }
 
-  private static void assertServes(Map<String, JsonNode> objects, ServerProcess pod, Client client) {
+  private static void assertServes(
+      Map<String, JsonNode> objects, ServerProcess pod, Client client) {
     for (JsonNode probe : container(objects).findValues("httpGet")) {
       pod.awaitReady(() -> client.get(probe.get("path").asText()).statusCode() == 200);
     }
-    soon().untilAsserted(() -> assertThat(client.get("/metrics").body()).containsPattern("icefsck_table_up\\{.*\"orders\".*} 1"));
+    soon()
+        .untilAsserted(
+            () ->
+                assertThat(client.get("/metrics").body())
+                    .containsPattern("icefsck_table_up\\{.*\"orders\".*} 1"));
   }
 
   /** Does a kubelet's work, with volumes as folders under {@code node} and the port on loopback. */
-  private ServerProcess startPod(Map<String, JsonNode> objects, int port, Map<String, String> secrets)
-      throws IOException {
+  private ServerProcess startPod(
+      Map<String, JsonNode> objects, int port, Map<String, String> secrets) throws IOException {
     JsonNode container = container(objects);
     for (JsonNode mount : container.get("volumeMounts")) {
       Files.createDirectories(Path.of(node + mount.get("mountPath").asText()));
     }
     for (var file : objects.get("ConfigMap/icefsck").get("data").properties()) {
-      Files.writeString(node.resolve("etc/icefsck/" + file.getKey()), onNode(file.getValue().asText()));
+      Files.writeString(
+          node.resolve("etc/icefsck/" + file.getKey()), onNode(file.getValue().asText()));
     }
     Map<String, String> environment = new HashMap<>();
     for (String name : container.get("envFrom").findValuesAsText("name")) {
@@ -141,7 +161,9 @@ class ChartTest {
     for (JsonNode entry : container.get("env")) {
       environment.put(
           entry.get("name").asText(),
-          entry.has("value") ? entry.get("value").asText() : secret(entry.at("/valueFrom/secretKeyRef"), secrets));
+          entry.has("value")
+              ? entry.get("value").asText()
+              : secret(entry.at("/valueFrom/secretKeyRef"), secrets));
     }
     List<Object> command = new ArrayList<>(List.of("env"));
     environment.forEach((name, value) -> command.add(name + "=" + value));
@@ -158,7 +180,8 @@ class ChartTest {
   }
 
   private String onNode(String text) {
-    return text.replace("/etc/icefsck", node + "/etc/icefsck").replace("/var/lib/", node + "/var/lib/");
+    return text.replace("/etc/icefsck", node + "/etc/icefsck")
+        .replace("/var/lib/", node + "/var/lib/");
   }
 
   private String lake() throws IOException {
@@ -181,7 +204,8 @@ class ChartTest {
     Programs.Result result = helm("template", "icefsck", chart, "-f", values(values));
     assertThat(result.exitCode()).as(result.output()).isZero();
     Map<String, JsonNode> objects = new HashMap<>();
-    for (Object document : new Yaml().loadAll(result.output().substring(result.output().indexOf("---\n")))) {
+    for (Object document :
+        new Yaml().loadAll(result.output().substring(result.output().indexOf("---\n")))) {
       JsonNode object = tree(document);
       objects.put(object.get("kind").asText() + "/" + object.at("/metadata/name").asText(), object);
     }
@@ -203,6 +227,7 @@ class ChartTest {
   }
 
   private static Programs.Result helm(Object... arguments) {
-    return Programs.run(Stream.concat(Stream.of(Programs.find("helm")), Stream.of(arguments)).toArray());
+    return Programs.run(
+        Stream.concat(Stream.of(Programs.find("helm")), Stream.of(arguments)).toArray());
   }
 }

@@ -44,7 +44,7 @@ public final class HeaderInspector implements ManifestInspector {
     }
     if (manifest.prefixesFixedValues()) {
       return "This manifest's partition values of type fixed have a length before them, which Avro"
-                 + " forbids.";
+          + " forbids.";
     }
     String specId = header.get("partition-spec-id");
     if (specId != null && !specId.equals(Integer.toString(manifest.spec().id()))) {

@@ -1,10 +1,10 @@
 package io.icefsck.service.state;
 
-import io.icefsck.finding.Measure;
 import io.icefsck.finding.Depth;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.finding.Harm;
+import io.icefsck.finding.Measure;
 import io.icefsck.finding.Words;
 import io.icefsck.report.TableReport;
 import io.icefsck.service.state.FindingLife.Spot;

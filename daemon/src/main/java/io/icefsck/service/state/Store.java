@@ -200,7 +200,7 @@ public final class Store implements AutoCloseable {
   }
 
   private void load(Connection open) throws SQLException {
- List<String> cells = Queries.texts(open, "SELECT name, body FROM icefsck_documents");
+    List<String> cells = Queries.texts(open, "SELECT name, body FROM icefsck_documents");
     unsaved.clear();
     documents.clear();
     loaded.clear();

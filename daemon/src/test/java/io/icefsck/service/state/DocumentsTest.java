@@ -61,7 +61,8 @@ class DocumentsTest {
     if (old.isValueNode()) {
       assertThat(now).as(at).isEqualTo(old);
     }
-    old.fieldNames().forEachRemaining(key -> assertKept(old.get(key), now.path(key), at + "/" + key));
+    old.fieldNames()
+        .forEachRemaining(key -> assertKept(old.get(key), now.path(key), at + "/" + key));
     for (int i = 0; old.isArray() && i < old.size(); i++) {
       assertKept(old.get(i), now.path(i), at + "/" + i);
     }
