@@ -184,6 +184,8 @@ public final class FaultProxy implements AutoCloseable {
         head.replaceAll("(?i)\r\nconnection:[^\r]*", "")
             .replace(END_OF_HEAD, "\r\nConnection: close" + END_OF_HEAD);
     try (Socket server = new Socket(LOOPBACK, targetPort)) {
+      // Leaves no TIME_WAIT behind, on which a later connection from the same port could stall.
+      server.setSoLinger(true, 0);
       server.getOutputStream().write(closing.getBytes(ISO_8859_1));
       server.getOutputStream().write(body);
       return server.getInputStream().readAllBytes();

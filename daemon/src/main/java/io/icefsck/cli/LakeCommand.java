@@ -80,7 +80,7 @@ abstract class LakeCommand implements Callable<Integer> {
   @Option(
       names = {"-q", "--quiet"},
       description = "Show no progress.")
-  private boolean quiet;
+  boolean quiet;
 
   @Option(
       names = {"--no-color", "--no-colour"},

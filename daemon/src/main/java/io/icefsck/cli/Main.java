@@ -62,19 +62,19 @@ public final class Main {
     commands.put("check", CheckCommand::new);
     commands.put("serve", ServeCommand::new);
     commands.put("why", WhyCommand::new);
+    commands.put("plan", PlanCommand::new);
+    commands.put("tree", TreeCommand::new);
     commands.put("history", HistoryCommand::new);
     commands.put("diff", DiffCommand::new);
+    commands.put("orphans", OrphansCommand::new);
+    commands.put("expiry", ExpiryCommand::new);
+    commands.put("explain", ExplainCommand::new);
+    commands.put("init", InitCommand::new);
+    commands.put("config", ConfigCommand::new);
     commands.put("baseline", BaselineCommand::new);
     commands.put("estimate", EstimateCommand::new);
-    commands.put("init", InitCommand::new);
-    commands.put("tree", TreeCommand::new);
-    commands.put("orphans", OrphansCommand::new);
-    commands.put("explain", ExplainCommand::new);
-    commands.put("config", ConfigCommand::new);
     commands.put("demo", DemoCommand::new);
     commands.put("completion", CompletionCommand::new);
-    commands.put("expiry", ExpiryCommand::new);
-    commands.put("plan", PlanCommand::new);
     return commands;
   }
 

@@ -1,26 +1,54 @@
 package io.icefsck.cli;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.HashMap;
 import java.util.Map;
-import sun.misc.Signal;
-import sun.misc.SignalHandler;
 
-/** Handles the process's signals until it is closed. The JDK has no other way to hear SIGHUP. */
+/**
+ * Handles the process's signals until it is closed. The JDK has no other way to hear SIGHUP than
+ * {@code sun.misc.Signal}, and naming that class draws a warning that javac cannot suppress.
+ */
 final class Signals implements AutoCloseable {
-  private final Map<Signal, SignalHandler> before = new HashMap<>();
+  private final Map<String, Object> before = new HashMap<>();
 
   /** Takes a name such as "TERM". */
   void on(String name, Runnable action) {
     try {
-      Signal signal = new Signal(name);
-      before.put(signal, Signal.handle(signal, heard -> action.run()));
-    } catch (IllegalArgumentException ignored) {
+      MethodHandle run =
+          MethodHandles.publicLookup()
+              .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+              .bindTo(action);
+      Object handler =
+          MethodHandleProxies.asInterfaceInstance(
+              handlerType(), MethodHandles.dropArguments(run, 0, Object.class));
+      before.put(name, handle(name, handler));
+    } catch (ReflectiveOperationException ignored) {
       // This platform has no such signal, or the JVM keeps it for itself.
     }
   }
 
   @Override
   public void close() {
-    before.forEach(Signal::handle);
+    try {
+      for (Map.Entry<String, Object> signal : before.entrySet()) {
+        handle(signal.getKey(), signal.getValue());
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("A signal that was handled cannot be given back.", e);
+    }
+  }
+
+  private static Object handle(String name, Object handler) throws ReflectiveOperationException {
+    Class<?> signal = Class.forName("sun.misc.Signal");
+    return signal
+        .getMethod("handle", signal, handlerType())
+        .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+  }
+
+  private static Class<?> handlerType() throws ClassNotFoundException {
+    return Class.forName("sun.misc.SignalHandler");
   }
 }

@@ -22,10 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "why",
@@ -78,8 +76,6 @@ final class WhyCommand extends LakeCommand {
       description = "Read unreferenced files and those that statistics rule out even after a find.")
   private boolean thorough;
 
-  @Spec private @Nullable CommandSpec spec;
-
   @Mixin private final JournalOption journal = new JournalOption();
 
   WhyCommand(Terminal terminal) {
@@ -90,7 +86,6 @@ final class WhyCommand extends LakeCommand {
   int run(Lakehouse lakehouse, Config config) {
     Format format = format();
     Question question = question();
-    boolean quiet = Objects.requireNonNull(spec).findOption("--quiet").getValue();
     AtomicLong planned = new AtomicLong();
     AtomicLong tried = new AtomicLong();
     Answer answer;

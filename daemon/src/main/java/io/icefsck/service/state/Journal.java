@@ -51,7 +51,7 @@ public final class Journal {
 
   /**
    * Adds the commits that it lacks; any that cannot be saved now are added by a later check. Age
-   * counts back from the table's last change at the latest, so a clock that leaps erases nothing.
+   * counts back from the table's last commit at the latest, so a clock that leaps erases nothing.
    */
   public void note(TableTree tree, Duration retention, Instant now) {
     String uuid = tree.metadata().uuid();
@@ -62,8 +62,8 @@ public final class Journal {
     if (uuid == null || !store.read(open -> known.addAll(Queries.texts(open, sql, uuid, first)))) {
       return;
     }
-    long oldest =
-        Math.min(now.toEpochMilli(), tree.metadata().lastUpdatedMillis()) - retention.toMillis();
+    long last = retained.stream().mapToLong(Snapshot::timestampMillis).max().orElse(0);
+    long oldest = Math.min(now.toEpochMilli(), last) - retention.toMillis();
     List<Snapshot> added =
         retained.stream()
             .filter(one -> one.timestampMillis() >= oldest && known.add(Long.toString(one.id())))
