@@ -5,6 +5,7 @@ import io.icefsck.explain.Answer.Outcome;
 import io.icefsck.explain.Answer.Story;
 import io.icefsck.explain.HeadCheck.BlindSpot;
 import io.icefsck.explain.Row.Turn;
+import io.icefsck.explain.predicate.Where;
 import io.icefsck.finding.Words;
 import io.icefsck.tree.Gap;
 import io.icefsck.tree.Snapshot;
@@ -43,11 +44,11 @@ final class Answers {
   private final Consumer<List<Hit>> fillValues;
   private final boolean aboutFile;
 
-  Answers(Scope scope, Coverage coverage, String condition, Consumer<List<Hit>> fillValues) {
+  Answers(Scope scope, Coverage coverage, @Nullable Where where, Consumer<List<Hit>> fillValues) {
     this.scope = scope;
     this.coverage = coverage;
     this.narrator = new Narrator(scope);
-    this.next = new NextSteps(scope, coverage, condition);
+    this.next = new NextSteps(scope, coverage, where);
     this.fillValues = fillValues;
     this.aboutFile = scope.question().subject() == Question.Subject.FILE;
   }

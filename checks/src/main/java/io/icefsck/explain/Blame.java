@@ -1,9 +1,9 @@
 package io.icefsck.explain;
 
+import io.icefsck.checks.integrity.SilentDrops;
 import io.icefsck.explain.HitFile.Mask;
 import io.icefsck.explain.Row.Turn;
 import io.icefsck.tree.Commit;
-import io.icefsck.tree.Content;
 import io.icefsck.tree.FileIndex;
 import io.icefsck.tree.Manifest;
 import io.icefsck.tree.Snapshot;
@@ -24,7 +24,7 @@ final class Blame {
   private final @Nullable String unreadHome;
   private final @Nullable String missingHome;
   private final Map<HitFile, Boolean> marked = new HashMap<>();
-  private long removedDataFiles = -1;
+  private @Nullable Boolean toldInSummary;
 
   Blame(Scope scope, Coverage coverage, Change change, Snapshot from) {
     this.scope = scope;
@@ -76,7 +76,7 @@ final class Blame {
     } else if (hit.byFormerColumn && hasCurrentColumns()) {
       // A rewrite leaves the values of a dropped column behind.
       end(row, Fate.COLUMN_REPLACED, Turn.UNDER_FORMER_COLUMN, null, null);
-    } else if (marked.computeIfAbsent(hit.file, this::ownsUpToRemoving)) {
+    } else if (marked.computeIfAbsent(hit.file, this::isOwnedUpTo)) {
       end(row, Fate.REMOVED_BY_COMMIT, Turn.REMOVED, to.id(), hit.file.path);
     } else if (change.isOneCommit()) {
       end(row, Fate.LOST_COMMIT, Turn.DROPPED, to.id(), hit.file.path);
@@ -91,25 +91,14 @@ final class Blame {
     row.settle(fate, by, to.index());
   }
 
-  /** Some writers drop a whole manifest and say so in the summary alone. */
-  private boolean ownsUpToRemoving(HitFile file) {
+  private boolean isOwnedUpTo(HitFile file) {
     if (commit.marksDeleted(file.file)) {
       return true;
     }
-    if (!change.isOneCommit() || "append".equals(to.operation())) {
-      return false;
+    if (toldInSummary == null) {
+      toldInSummary = change.isOneCommit() && SilentDrops.ownsUpToData(commit);
     }
-    Long claimed = to.summaryNumber("deleted-data-files");
-    if (claimed == null) {
-      Long total = to.summaryNumber("total-data-files");
-      return total == null || total == scope.tree().totals(to).dataFiles();
-    }
-    if (removedDataFiles < 0) {
-      removedDataFiles = 0;
-      commit.forEachRemoved(
-          entry -> removedDataFiles += scope.files().content(entry) == Content.DATA ? 1 : 0);
-    }
-    return claimed >= removedDataFiles;
+    return toldInSummary;
   }
 
   private boolean hasCurrentColumns() {

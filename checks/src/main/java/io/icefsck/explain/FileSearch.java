@@ -58,7 +58,7 @@ final class FileSearch {
 
   Answer answer() {
     refuseMetadata();
-    Answers answers = new Answers(scope, coverage, typed, hits -> {});
+    Answers answers = new Answers(scope, coverage, null, hits -> {});
     if (!scope.isHeadListed()) {
       return answers.ofUnlistedHead();
     }

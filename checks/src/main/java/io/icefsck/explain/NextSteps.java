@@ -1,9 +1,8 @@
 package io.icefsck.explain;
 
-import io.icefsck.catalog.TableName;
 import io.icefsck.explain.Answer.NextStep;
 import io.icefsck.explain.Coverage.Obstacle;
-import io.icefsck.finding.Sql;
+import io.icefsck.explain.predicate.Where;
 import io.icefsck.tree.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * What a person can do about an answer: the query that shows the rows, and the way to get them
  * back.
  *
- * @param condition as typed; unused for a question about a file
+ * @param where null for a question about a file
  */
-record NextSteps(Scope scope, Coverage coverage, String condition) {
+record NextSteps(Scope scope, Coverage coverage, @Nullable Where where) {
   static final NextStep REPAIR =
       new NextStep("Run `icefsck plan` on the table for the ways to repair it.", null);
 
@@ -28,25 +27,25 @@ record NextSteps(Scope scope, Coverage coverage, String condition) {
     List<NextStep> steps = new ArrayList<>();
     Snapshot seenIn = row.fate == Fate.COLUMN_REPLACED ? firstSeen(row) : row.seenIn;
     boolean queryable = row.fate != Fate.FILE_MISSING && row.fate != Fate.HIDDEN_BY_STATISTICS;
-    boolean aboutRows = scope.question().subject() == Question.Subject.ROWS;
-    if (seenIn != null && queryable && aboutRows) {
+    if (seenIn != null && queryable && where != null) {
       steps.add(
           row.fate == Fate.VISIBLE
               ? new NextStep(
                   "If this finds what your own query does not, yours reads another snapshot or"
                       + " catalog:",
-                  select(seenIn))
-              : new NextStep("See the matching rows while that snapshot is kept:", select(seenIn)));
+                  select(seenIn, where))
+              : new NextStep(
+                  "See the matching rows while that snapshot is kept:", select(seenIn, where)));
     }
     switch (row.fate) {
       case REMOVED_BY_COMMIT, DELETED_BY_POSITION, DELETED_BY_EQUALITY, ROLLED_BACK -> {
-        if (seenIn != null && allAlike && aboutRows && hasCurrentSchema(seenIn)) {
+        if (seenIn != null && allAlike && where != null && hasCurrentSchema(seenIn)) {
           steps.add(
               new NextStep(
                   row.fate == Fate.ROLLED_BACK
                       ? "If the rollback was a mistake, copy them back:"
                       : "If they were deleted by mistake, and not just updated, copy them back:",
-                  "INSERT INTO " + table() + " " + select(seenIn)));
+                  "INSERT INTO " + table() + " " + select(seenIn, where)));
         }
       }
       case STAGED -> {
@@ -105,21 +104,16 @@ record NextSteps(Scope scope, Coverage coverage, String condition) {
     return current.equals(snapshot.schemaId()) && "main".equals(scope.view().branch());
   }
 
-  private String select(Snapshot snapshot) {
-    return "SELECT * FROM " + table() + " VERSION AS OF " + snapshot.id() + " WHERE " + condition;
+  private String select(Snapshot snapshot, Where rows) {
+    return "SELECT * FROM %s VERSION AS OF %s WHERE %s"
+        .formatted(table(), snapshot.id(), rows.inSparkAt(snapshot));
   }
 
   private String publish(Snapshot staged) {
-    TableName name = scope.table().name();
-    return Sql.call(
-        name.catalog(),
-        "cherrypick_snapshot",
-        "table => " + Sql.string(Sql.table(name.namespace(), name.name())),
-        "snapshot_id => " + staged.id());
+    return scope.table().name().sparkCall("cherrypick_snapshot", "snapshot_id => " + staged.id());
   }
 
   private String table() {
-    TableName name = scope.table().name();
-    return Sql.identifier(name.catalog()) + "." + Sql.table(name.namespace(), name.name());
+    return scope.table().name().inSpark();
   }
 }

@@ -40,7 +40,7 @@ final class RowSearch {
   }
 
   Answer answer() {
-    Answers answers = new Answers(scope, coverage, where.exact().text(), harvest::fillValues);
+    Answers answers = new Answers(scope, coverage, where.exact(), harvest::fillValues);
     if (!scope.isHeadListed()) {
       return answers.ofUnlistedHead();
     }

@@ -1,8 +1,5 @@
 package io.icefsck.finding;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-
 /** Spark SQL for a person to run. Names from a lake stay text in it, whatever they hold. */
 public final class Sql {
   private Sql() {}
@@ -27,25 +24,5 @@ public final class Sql {
   /** One part of a name, in backticks unless it is plain. */
   public static String identifier(String name) {
     return name.matches("[A-Za-z_][A-Za-z0-9_]*") ? name : "`" + name.replace("`", "``") + "`";
-  }
-
-  /** A table's name below its catalog; the namespace's levels are joined with dots. */
-  public static String table(String namespace, String name) {
-    return Arrays.stream(namespace.split("\\."))
-            .filter(level -> !level.isEmpty())
-            .map(level -> identifier(level) + ".")
-            .collect(Collectors.joining())
-        + identifier(name);
-  }
-
-  /** A call of one of Iceberg's procedures; each argument is like "older_than => …". */
-  public static String call(String catalog, String procedure, String... arguments) {
-    return "CALL "
-        + identifier(catalog)
-        + ".system."
-        + procedure
-        + "("
-        + String.join(", ", arguments)
-        + ")";
   }
 }

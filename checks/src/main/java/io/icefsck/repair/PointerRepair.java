@@ -2,6 +2,7 @@ package io.icefsck.repair;
 
 import io.icefsck.catalog.Pointer;
 import io.icefsck.catalog.TableName;
+import io.icefsck.checks.TableView;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.repair.Step.Kind;
@@ -16,8 +17,9 @@ final class PointerRepair {
 
   /** Whether a commit through the table's pointer would fail, or fork its history. */
   static boolean isNeeded(Diagnosis table) {
-    return table.view() == null
-        || table.findings(FindingType.INVALID_METADATA).findAny().isPresent()
+    TableView view = table.view();
+    return view == null
+        || !view.tree().metadata().isLoadable()
         || table.report().findings().stream().anyMatch(PointerRepair::cures);
   }
 

@@ -21,11 +21,11 @@ final class Scripts {
 
   /** With it, Spark and Iceberg's API refuse to expire snapshots or remove orphans. */
   static String lockCleanup(TableName table) {
-    return "ALTER TABLE " + spark(table) + " SET TBLPROPERTIES ('gc.enabled' = 'false')";
+    return "ALTER TABLE " + table.inSpark() + " SET TBLPROPERTIES ('gc.enabled' = 'false')";
   }
 
   static String unlockCleanup(TableName table) {
-    return "ALTER TABLE " + spark(table) + " UNSET TBLPROPERTIES ('gc.enabled')";
+    return "ALTER TABLE " + table.inSpark() + " UNSET TBLPROPERTIES ('gc.enabled')";
   }
 
   static Script rollBack(Engine engine, TableName table, String branch, long snapshotId) {
@@ -33,7 +33,7 @@ final class Scripts {
       return Script.of(
           Tool.SPARK_SQL,
           "ALTER TABLE %s REPLACE BRANCH %s AS OF VERSION %s"
-              .formatted(spark(table), Sql.identifier(branch), snapshotId));
+              .formatted(table.inSpark(), Sql.identifier(branch), snapshotId));
     }
     return engine == Engine.TRINO
         ? Script.of(
@@ -41,11 +41,7 @@ final class Scripts {
             "ALTER TABLE %s EXECUTE rollback_to_snapshot(%s)".formatted(trino(table), snapshotId))
         : Script.of(
             Tool.SPARK_SQL,
-            Sql.call(
-                table.catalog(),
-                "rollback_to_snapshot",
-                "table => " + Sql.string(spark(table)),
-                "snapshot_id => " + snapshotId));
+            table.sparkCall("rollback_to_snapshot", "snapshot_id => " + snapshotId));
   }
 
   /** Under a new name, so that the old entry goes only once the new one works. */
@@ -56,11 +52,7 @@ final class Scripts {
     if (engine == Engine.SPARK || metadataFile.lastIndexOf('/') != folder + "/metadata".length()) {
       return Script.of(
           Tool.SPARK_SQL,
-          Sql.call(
-              table.catalog(),
-              "register_table",
-              "table => " + Sql.string(spark(fresh)),
-              "metadata_file => " + Sql.string(metadataFile)));
+          fresh.sparkCall("register_table", "metadata_file => " + Sql.string(metadataFile)));
     }
     String system = quoted(table.catalog()) + ".system.";
     String schema = "schema_name => " + literal(table.namespace());
@@ -124,17 +116,13 @@ final class Scripts {
         .formatted(bucketAndKey(object), tiered ? "'{}'" : "Days=7");
   }
 
-  private static String spark(TableName table) {
-    return Sql.identifier(table.catalog()) + "." + Sql.table(table.namespace(), table.name());
-  }
-
   private static String trino(TableName table) {
     return quoted(table.catalog()) + "." + quoted(table.namespace()) + "." + quoted(table.name());
   }
 
   private static String load(TableName table) {
     return "val icebergTable = org.apache.iceberg.spark.Spark3Util.loadIcebergTable(spark, %s)"
-        .formatted(scala(spark(table)));
+        .formatted(scala(table.inSpark()));
   }
 
   private static String s3Path(Location object) {

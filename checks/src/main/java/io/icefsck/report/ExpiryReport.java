@@ -1,6 +1,5 @@
 package io.icefsck.report;
 
-import io.icefsck.catalog.TableName;
 import io.icefsck.expiry.DryRun;
 import io.icefsck.expiry.Gate;
 import io.icefsck.expiry.Policy;
@@ -75,15 +74,13 @@ public record ExpiryReport(TableReport check, @Nullable DryRun run, @Nullable Dr
     Policy policy = run.forecast().policy();
     Instant planned = Instant.ofEpochMilli(policy.cutoff(run.forecast().runMillis()));
     Instant cutoff = Gate.safestCutoff(planned, check.findings());
-    TableName name = check.name();
-    String table = Sql.identifier(name.catalog()) + "." + Sql.table(name.namespace(), name.name());
     return cutoff == null
         ? null
-        : Sql.call(
-            name.catalog(),
-            "expire_snapshots",
-            "table => " + Sql.string(table),
-            "older_than => TIMESTAMP " + Sql.string(cutoff.toString()),
-            "retain_last => " + Math.max(1, policy.keep()));
+        : check
+            .name()
+            .sparkCall(
+                "expire_snapshots",
+                "older_than => TIMESTAMP " + Sql.string(cutoff.toString()),
+                "retain_last => " + Math.max(1, policy.keep()));
   }
 }

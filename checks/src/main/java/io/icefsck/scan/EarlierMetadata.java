@@ -90,7 +90,7 @@ final class EarlierMetadata {
       return Optional.of(
               PinnedTable.read(
                   catalog, name, new Pointer(recorded, file, null, Pointer.Source.PATH, null)))
-          .filter(table -> table.metadata().violations().isEmpty());
+          .filter(table -> table.metadata().isLoadable());
     } catch (StorageException | BadMetadataException e) {
       return Optional.empty();
     }

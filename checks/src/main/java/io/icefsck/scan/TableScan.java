@@ -11,6 +11,7 @@ import io.icefsck.cost.ManifestCache;
 import io.icefsck.expiry.Position;
 import io.icefsck.expiry.PositionReader;
 import io.icefsck.finding.FindingType;
+import io.icefsck.finding.Reach;
 import io.icefsck.report.TableReport.Counts;
 import io.icefsck.report.TableReport.State;
 import io.icefsck.settings.ScanOptions;
@@ -238,10 +239,16 @@ final class TableScan {
     if (look != null) {
       look.report(tree, inventory, draft);
     }
-    if (!table.metadata().violations().isEmpty()) {
+    if (!table.metadata().isLoadable()) {
       PinnedTable earlier = EarlierMetadata.find(catalog, name, table.pointer()).orElse(null);
       draft.ledger.amend(
           FindingType.INVALID_METADATA, finding -> BrokenMetadata.withWayBack(finding, earlier));
+      draft.ledger.amend(
+          FindingType.SEQUENCE_NUMBER_ERROR,
+          finding ->
+              finding.reach().equals(Reach.WHOLE_TABLE)
+                  ? BrokenMetadata.withWayBack(finding, earlier)
+                  : finding);
     }
     Exemptions exemptions = new Exemptions(table, draft.settings, strays, draft.ledger);
     around.strangers().values().forEach(stranger -> exemptions.spare(stranger.ownFolder()));

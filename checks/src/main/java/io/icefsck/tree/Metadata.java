@@ -55,6 +55,12 @@ public record Metadata(
   /** A Puffin file of table statistics, or a partition statistics file. */
   public record StatisticsFile(long snapshotId, String path, long size, boolean isPuffin) {}
 
+  /** Whether it is valid, and has no snapshot numbered so high that Java refuses to load it. */
+  public boolean isLoadable() {
+    return violations.isEmpty()
+        && history.snapshots().stream().allMatch(one -> one.sequenceNumber() <= lastSequenceNumber);
+  }
+
   /** False says that the table does not own its files, and Iceberg refuses to clean it. */
   public boolean gcEnabled() {
     return Boolean.parseBoolean(properties.getOrDefault("gc.enabled", "true"));

@@ -133,6 +133,18 @@ class PlannerTest {
   }
 
   @Test
+  void nothingIsCommittedToATableThatJavaRefusesToLoad() {
+    Damage.delete(table.append(11, 13).location());
+    Damage.editMetadata(table, json -> json.put("last-sequence-number", 1));
+
+    Plan plan = plan(Engine.SPARK);
+
+    assertThat(plan.steps()).map(Step::kind).contains(REGISTER).doesNotContain(ROLL_BACK);
+    assertThat(step(plan, PAUSE).script()).isNull();
+    assertMended(plan, REPOINT, 10);
+  }
+
+  @Test
   void trinoRegistersTheEarlierFileUnderTheSameName() {
     table.append(11, 13);
     Damage.cut(table.metadataFile(), 50);

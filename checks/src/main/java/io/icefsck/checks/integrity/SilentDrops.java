@@ -13,7 +13,7 @@ import java.util.function.ToLongFunction;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Finds the files that a commit dropped without saying so. */
-final class SilentDrops {
+public final class SilentDrops {
   private SilentDrops() {}
 
   /** The parent's entries for them. */
@@ -66,6 +66,18 @@ final class SilentDrops {
       sum += facts == null ? 0 : part.applyAsLong(facts.sums());
     }
     return sum;
+  }
+
+  /** Whether the commit's summary covers the data files that it removed, marked or not. */
+  public static boolean ownsUpToData(Commit commit) {
+    RoaringBitmap removed = new RoaringBitmap();
+    commit.forEachRemoved(
+        entry -> {
+          if (commit.tree().files().content(entry) == Content.DATA) {
+            removed.add(entry);
+          }
+        });
+    return ownsUpToData(commit, removed);
   }
 
   /** Some engines delete by leaving a whole manifest out, and tell only the summary. */

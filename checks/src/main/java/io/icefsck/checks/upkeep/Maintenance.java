@@ -1,9 +1,6 @@
 package io.icefsck.checks.upkeep;
 
-import io.icefsck.catalog.TableName;
 import io.icefsck.checks.TableView;
-import io.icefsck.finding.Sql;
-import java.util.stream.Stream;
 
 /** What Iceberg's maintenance procedures aim for, and how to call them for one table. */
 final class Maintenance {
@@ -11,10 +8,7 @@ final class Maintenance {
 
   /** Advice that is a call of a Spark procedure; each argument is like "retain_last => 1". */
   static String run(TableView table, String procedure, String... arguments) {
-    TableName name = table.tree().table().name();
-    String first = "table => " + Sql.string(Sql.table(name.namespace(), name.name()));
-    String[] all = Stream.concat(Stream.of(first), Stream.of(arguments)).toArray(String[]::new);
-    return "Run in Spark: " + Sql.call(name.catalog(), procedure, all);
+    return "Run in Spark: " + table.tree().table().name().sparkCall(procedure, arguments);
   }
 
   /** A target size from the table's properties; the default where that is no positive number. */

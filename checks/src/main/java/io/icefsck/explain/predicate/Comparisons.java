@@ -5,6 +5,7 @@ import io.icefsck.explain.predicate.Condition.All;
 import io.icefsck.explain.predicate.Condition.Any;
 import io.icefsck.explain.predicate.Condition.Leaf;
 import io.icefsck.finding.SetupException;
+import io.icefsck.finding.Sql;
 import io.icefsck.tree.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -29,8 +30,10 @@ import org.jspecify.annotations.Nullable;
  * @param byDay whether a timestamp is compared by its day, as in {@code date(ts)}
  * @param loose whether to let letter case, spaces and a time zone pass
  */
-record Comparisons(
-    Field field, @Nullable UnaryOperator<String> edit, boolean byDay, boolean loose) {
+record Comparisons(Field field, @Nullable Edit edit, boolean byDay, boolean loose) {
+  /** A function of a string, and its call in Spark SQL with %s for the column. */
+  record Edit(UnaryOperator<String> function, String inSpark) {}
+
   private static final int WIDEST_OFFSET_SECONDS = 14 * 3600;
   private static final int OFFSET_STEP_SECONDS = 15 * 60;
   private static final Pattern SPACES = Pattern.compile("[\\s\\p{Z}\\p{Cf}]+");
@@ -51,7 +54,10 @@ record Comparisons(
     if (edit != null || (loose && !negated && isText())) {
       UnaryOperator<String> fold = loose && !negated ? Comparisons::fold : text -> text;
       Set<String> wanted = literals.stream().map(fold).collect(Collectors.toSet());
-      return text(value -> wanted.contains(fold.apply(value)) != negated, "");
+      return text(
+          value -> wanted.contains(fold.apply(value)) != negated,
+          "",
+          column -> SparkCondition.among(column, type(), literals, negated));
     }
     NavigableSet<Object> values = new TreeSet<>((a, b) -> Values.compare(type(), a, b));
     for (String literal : literals) {
@@ -75,7 +81,12 @@ record Comparisons(
   Condition compare(String literal, boolean below, boolean inclusive) {
     if (!Literals.isDiscrete(type())) {
       ValueTest test = range(Literals.value(field.name(), type(), literal), below, inclusive);
-      return edit == null ? leaf(test) : text(value -> test.accepts(type(), value), "");
+      return edit == null
+          ? leaf(test)
+          : text(
+              value -> test.accepts(type(), value),
+              "",
+              column -> SparkCondition.test(column, type(), test));
     }
     BigDecimal place = Literals.place(field.name(), type(), literal);
     if (byDay && below == inclusive) {
@@ -101,7 +112,12 @@ record Comparisons(
     LikePattern like = LikePattern.of(folded ? fold(pattern) : pattern, escape, anyCase);
     return text(
         value -> like.matches(folded ? fold(value) : value) != negated,
-        folded || anyCase || negated || edit != null ? "" : like.prefix());
+        folded || anyCase || negated || edit != null ? "" : like.prefix(),
+        column ->
+            column
+                + (negated ? " NOT" : "")
+                + (anyCase ? " ILIKE " : " LIKE ")
+                + Sql.string(like.standard()));
   }
 
   private static ValueTest range(Object limit, boolean below, boolean inclusive) {
@@ -129,10 +145,15 @@ record Comparisons(
     return field.type();
   }
 
-  private Condition text(Predicate<String> test, String prefix) {
-    UnaryOperator<String> first = edit;
+  private Condition text(Predicate<String> test, String prefix, UnaryOperator<String> inSpark) {
+    Edit first = edit;
     return leaf(
-        new ValueTest.Text(first == null ? test : value -> test.test(first.apply(value)), prefix));
+        first == null
+            ? new ValueTest.Text(test, prefix, inSpark)
+            : new ValueTest.Text(
+                value -> test.test(first.function().apply(value)),
+                prefix,
+                column -> inSpark.apply(first.inSpark().formatted(column))));
   }
 
   private Condition leaf(ValueTest test) {

@@ -148,7 +148,7 @@ final class Literals {
     return LocalTime.parse(text.indexOf(':') == 1 ? "0" + text : text);
   }
 
-  private static boolean hasZone(Type type) {
+  static boolean hasZone(Type type) {
     return type instanceof Types.TimestampType micros
         ? micros.shouldAdjustToUTC()
         : ((Types.TimestampNanoType) type).shouldAdjustToUTC();

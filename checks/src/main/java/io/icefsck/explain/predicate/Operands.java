@@ -1,9 +1,11 @@
 package io.icefsck.explain.predicate;
 
+import io.icefsck.explain.predicate.Comparisons.Edit;
 import io.icefsck.finding.SetupException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import net.sf.jsqlparser.expression.BooleanValue;
@@ -63,12 +65,12 @@ record Operands(ColumnNames names, boolean loose) {
           case "trim" -> String::strip;
           default -> throw unsupported(expression);
         };
-    UnaryOperator<String> first = inner.edit();
-    return new Comparisons(
-        inner.field(),
-        first == null ? outer : text -> outer.apply(first.apply(text)),
-        false,
-        loose);
+    Edit first = Objects.requireNonNullElse(inner.edit(), new Edit(text -> text, "%s"));
+    Edit both =
+        new Edit(
+            text -> outer.apply(first.function().apply(text)),
+            function + "(" + first.inSpark() + ")");
+    return new Comparisons(inner.field(), both, false, loose);
   }
 
   String requireLiteral(Expression side) {

@@ -3,6 +3,7 @@ package io.icefsck.explain.predicate;
 import io.icefsck.tree.Values;
 import java.util.NavigableSet;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -84,8 +85,13 @@ sealed interface ValueTest {
     }
   }
 
-  /** Any test on a string; all that pass it start with {@code prefix}. */
-  record Text(Predicate<String> test, String prefix) implements ValueTest {
+  /**
+   * Any test on a string; all that pass it start with {@code prefix}.
+   *
+   * @param inSpark the same test on a column of that name
+   */
+  record Text(Predicate<String> test, String prefix, UnaryOperator<String> inSpark)
+      implements ValueTest {
     @Override
     public boolean accepts(Type type, Object value) {
       return test.test(value.toString());

@@ -6,6 +6,7 @@ import io.icefsck.tree.ManifestEntry;
 import io.icefsck.tree.ManifestRef;
 import io.icefsck.tree.Metadata;
 import io.icefsck.tree.Partition;
+import io.icefsck.tree.Snapshot;
 import io.icefsck.tree.Spec;
 import io.icefsck.tree.Values;
 import java.util.List;
@@ -16,14 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An SQL condition on a table's rows, which can also tell the files that cannot hold a match. */
 public final class Where {
-  private final String text;
   private final Expression parsed;
   private final ColumnNames names;
   private final Condition condition;
   private final List<Integer> fieldIds;
 
-  private Where(String text, Expression parsed, ColumnNames names, Reading reading) {
-    this.text = text;
+  private Where(Expression parsed, ColumnNames names, Reading reading) {
     this.parsed = parsed;
     this.names = names;
     Binder binder = new Binder(names, reading);
@@ -43,21 +42,28 @@ public final class Where {
   public static Where parse(String typed, Metadata.Layout layout, Schema schema) {
     String text = SqlText.tidy(typed);
     ColumnNames names = new ColumnNames(layout, schema);
-    return new Where(text, SqlText.parse(text, names.words()), names, Reading.EXACT);
+    return new Where(SqlText.parse(text, names.words()), names, Reading.EXACT);
   }
 
   /** Also takes rows that would match by an older column of the same name. */
   public Where orByFormerColumns() {
-    return new Where(text, parsed, names, Reading.FORMER_COLUMNS);
+    return new Where(parsed, names, Reading.FORMER_COLUMNS);
   }
 
   /** Also takes rows that match but for letter case, spaces or a time zone. */
   public Where orNearly() {
-    return new Where(text, parsed, names, Reading.LOOSE);
+    return new Where(parsed, names, Reading.LOOSE);
   }
 
-  public String text() {
-    return text;
+  /**
+   * The condition in Spark SQL, for a query on that snapshot. As typed it could mean other rows
+   * there: Spark reads "name" as text, a time in the session's zone, and columns by their old
+   * names.
+   */
+  public String inSparkAt(Snapshot snapshot) {
+    Schema then = names.layout().schemas().get(snapshot.schemaId());
+    return new SparkCondition(names.schema(), then == null ? names.layout().currentSchema() : then)
+        .of(condition);
   }
 
   /** The columns that it looks at, in the order typed. */

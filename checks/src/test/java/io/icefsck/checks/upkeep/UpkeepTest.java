@@ -61,7 +61,8 @@ class UpkeepTest {
     Finding finding = find(table, SMALL_FILES).orElseThrow();
     assertThat(finding.severity()).isEqualTo(INFO);
     assertThat(finding.message()).contains("2 of 5 files");
-    assertThat(finding.advice()).contains("lake.system.rewrite_data_files(table => 'db.`it\\'s`'");
+    assertThat(finding.advice())
+        .contains("lake.system.rewrite_data_files(table => 'lake.db.`it\\'s`'");
 
     table.iceberg().updateProperties().set("write.target-file-size-bytes", "100").commit();
     assertThat(find(table, SMALL_FILES)).isEmpty();

@@ -8,6 +8,7 @@ import io.icefsck.finding.SetupException;
 import io.icefsck.testing.TestLake;
 import io.icefsck.testing.TestTable;
 import io.icefsck.tree.Metadata;
+import io.icefsck.tree.Snapshot;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WhereTest {
   private static final Map<Integer, Object> ROW = new HashMap<>();
   private static Metadata.Layout layout;
+  private static Snapshot beforeRenaming;
 
   @BeforeAll
   static void createTable(@TempDir Path dir) {
@@ -57,6 +59,8 @@ class WhereTest {
             optional(19, "date", Types.DateType.get()));
     try (TestLake lake = new TestLake(dir)) {
       TestTable table = lake.create("db.t", schema, PartitionSpec.unpartitioned());
+      table.iceberg().newAppend().commit();
+      beforeRenaming = table.tree().history().current();
       table.iceberg().updateSchema().renameColumn("old", "fresh").deleteColumn("gone").commit();
       layout = table.tree().metadata().layout();
     }
@@ -194,6 +198,25 @@ class WhereTest {
         .isInstanceOf(SetupException.class)
         .hasMessageContaining(complaint)
         .hasMessageNotContaining("\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          "unit count" <> 3                    | `unit count` <> 3
+          o.SHIP.city = "Seoul"                | ship.city = 'Seoul'
+          not (paid or order_id in (2, 1))     | paid <> true AND order_id NOT IN (1, 2)
+          paid and (note is null or price > 1) | paid = true AND (note IS NULL OR price >= 1.01)
+          ts = '2026-03-01 09:30'              | ts = TIMESTAMP '2026-03-01T09:30:00+00:00'
+          lower(trim(note)) = 'it''s'          | lower(trim(note)) = 'it\\'s'
+          note not like '!a!_%' escape '!'     | note NOT LIKE 'a\\\\_%'
+          fresh = 'x'                          | old = 'x'
+          """)
+  void isWrittenAnewForSparkAndTheSnapshotsColumns(String typed, String inSpark) {
+    assertThat(parse(typed).inSparkAt(beforeRenaming)).isEqualTo(inSpark);
   }
 
   @Test
