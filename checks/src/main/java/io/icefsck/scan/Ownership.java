@@ -107,7 +107,13 @@ final class Ownership {
                         + catalog.name()
                         + " could not be read, and its tables may need these files."));
     boolean borrowable = draft.candidates.stream().anyMatch(OrphanCandidate::couldBeBorrowed);
-    Map<TableName, Footprint> footprints = borrowable ? fleet.footprints() : fleet.places();
+    Map<TableName, Footprint> footprints;
+    try {
+      footprints = borrowable ? fleet.footprints() : fleet.places();
+    } catch (LostWorkException e) {
+      draft.ledger.withholdOrphans("Another table may need these files. " + e.getMessage());
+      return;
+    }
     Set<Location> folders = new HashSet<>();
     draft.candidates.forEach(candidate -> folders.add(candidate.location().parent()));
     List<Location> places = folders.stream().map(storage::real).toList();
