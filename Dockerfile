@@ -12,7 +12,7 @@ LABEL org.opencontainers.image.title="icefsck" \
       org.opencontainers.image.licenses="Apache-2.0" \
       org.opencontainers.image.version="${VERSION}"
 
-ENV JAVA_OPTS="-XX:MaxRAMPercentage=70 -XX:+ExitOnOutOfMemoryError"
+ENV JAVA_OPTS="-XX:MaxRAMPercentage=70"
 USER 65532:65532
 # The default SQLite state goes into the working directory.
 WORKDIR /var/lib/icefsck

@@ -26,7 +26,9 @@ existingSecret: ""
 # How often each table is checked; if empty, as the config says, or every 15m.
 interval: ""
 
-javaOpts: -XX:MaxRAMPercentage=70 -XX:+ExitOnOutOfMemoryError
+# Leave out -XX:+ExitOnOutOfMemoryError: a table that is too large is to be unknown, and not to
+# restart the pod before the others have had their turn.
+javaOpts: -XX:MaxRAMPercentage=70
 
 # Where the daemon remembers: in SQLite on a volume, unless a Secret is named here whose key
 # holds a jdbc:postgresql: URL with its login.
@@ -34,12 +36,13 @@ state:
   existingSecret: ""
   key: url
 
-# The volume for SQLite. Without it, each new pod starts with no history.
+# The volume for SQLite, and for the cache of manifests (config.cost.cache_size, 2GiB by default).
+# Without it, each new pod starts with no history.
 persistence:
   enabled: true
   existingClaim: ""
   storageClass: ""
-  size: 2Gi
+  size: 5Gi
 
 # Without a token, whoever reaches the Service can read reports, and nobody can start work.
 token:

@@ -89,9 +89,8 @@ spec:
             - {name: config, mountPath: /etc/icefsck, readOnly: true}
             {{- /* The SQLite driver and the codecs unpack native libraries there. */}}
             - {name: tmp, mountPath: /tmp}
-            {{- if $sqlite }}
+            {{- /* Also the working directory, which holds the cache of manifests. */}}
             - {name: state, mountPath: /var/lib/icefsck}
-            {{- end }}
             {{- if .Values.tls.existingSecret }}
             - {name: tls, mountPath: /etc/icefsck-tls, readOnly: true}
             {{- end }}
@@ -104,15 +103,13 @@ spec:
             name: {{ include "icefsck.fullname" . | quote }}
         - name: tmp
           emptyDir: {}
-        {{- if $sqlite }}
         - name: state
-          {{- if .Values.persistence.enabled }}
+          {{- if and $sqlite .Values.persistence.enabled }}
           persistentVolumeClaim:
             claimName: {{ .Values.persistence.existingClaim | default (include "icefsck.fullname" .) | quote }}
           {{- else }}
           emptyDir: {}
           {{- end }}
-        {{- end }}
         {{- with .Values.tls.existingSecret }}
         - name: tls
           secret:

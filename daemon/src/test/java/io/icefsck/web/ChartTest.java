@@ -42,7 +42,8 @@ class ChartTest {
     JsonNode pod = render(CHART, values).get("Deployment/icefsck").at("/spec/template/spec");
     assertThat(pod.at("/securityContext/runAsNonRoot").asBoolean()).isTrue();
     assertThat(pod.at("/containers/0/securityContext/readOnlyRootFilesystem").asBoolean()).isTrue();
-    assertThat(pod.at("/containers/0/volumeMounts").findValuesAsText("mountPath")).contains("/tmp");
+    assertThat(pod.at("/containers/0/volumeMounts").findValuesAsText("mountPath"))
+        .contains("/tmp", "/var/lib/icefsck");
   }
 
   @Test
