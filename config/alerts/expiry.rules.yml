@@ -1,18 +1,21 @@
 groups:
   - name: icefsck-expiry
     rules:
-      # A consumer that keeps up stays quiet, however short the table's retention.
+      # A consumer that keeps up stays quiet, however short the table's retention. Its lag is taken
+      # as of the last check, since it has moved on unseen after that.
       - alert: IcefsckConsumerAboutToBreak
         expr: |
-          min by (catalog, table_namespace, table, consumer) (
+          min without (instance, pod) (
             (icefsck_consumer_deadline_timestamp_seconds - time())
               < 6 * 3600
-              < (time() - icefsck_consumer_oldest_unread_timestamp_seconds > 3600)
+              < (icefsck_table_last_success_timestamp_seconds
+                  - ignoring (consumer) group_right icefsck_consumer_oldest_unread_timestamp_seconds
+                  > 3600)
           )
         for: 15m
         keep_firing_for: 15m
         labels:
-          severity: critical
+          severity: warning
         annotations:
           summary: Snapshot expiry is about to break a consumer.
           description: >-
@@ -22,7 +25,7 @@ groups:
 
       - alert: IcefsckConsumerPositionUnknown
         expr: |
-          max by (catalog, table_namespace, table, consumer) (icefsck_consumer_position_known) == 0
+          max without (instance, pod) (icefsck_consumer_position_known) == 0
         for: 1h
         keep_firing_for: 15m
         labels:
@@ -36,7 +39,7 @@ groups:
       # The finding tells a table that has lost history from one that is younger than the promise.
       - alert: IcefsckTimeTravelShort
         expr: |
-          min by (catalog, table_namespace, table) (
+          min without (instance, pod) (
             time() - icefsck_time_travel_earliest_timestamp_seconds < icefsck_time_travel_promised_seconds
           )
           and on (catalog, table_namespace, table) icefsck_findings{finding="expiry-breaks-time-travel"}
