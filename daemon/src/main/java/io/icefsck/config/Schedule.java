@@ -31,13 +31,23 @@ public record Schedule(
       @Nullable Duration interval,
       @Nullable Depth depth,
       @Nullable Duration timeout,
-      @Nullable Scrub scrub) {}
+      @Nullable Scrub scrub,
+      @Nullable String report) {}
 
-  /** What holds for one table. */
-  public record Plan(Duration interval, Depth depth, Duration timeout, @Nullable Scrub scrub) {}
+  /**
+   * What holds for one table.
+   *
+   * @param report the file from which its results are taken, in place of a check
+   */
+  public record Plan(
+      Duration interval,
+      Depth depth,
+      Duration timeout,
+      @Nullable Scrub scrub,
+      @Nullable String report) {}
 
   public Plan plan(TableName table, Depth usual) {
-    Plan plan = new Plan(interval, usual, timeout, scrub);
+    Plan plan = new Plan(interval, usual, timeout, scrub, null);
     for (Rule rule : rules) {
       if (rule.match().stream().anyMatch(pattern -> pattern.matches(table))) {
         plan =
@@ -45,7 +55,8 @@ public record Schedule(
                 Objects.requireNonNullElse(rule.interval(), plan.interval()),
                 Objects.requireNonNullElse(rule.depth(), plan.depth()),
                 Objects.requireNonNullElse(rule.timeout(), plan.timeout()),
-                rule.scrub() == null ? plan.scrub() : rule.scrub());
+                rule.scrub() == null ? plan.scrub() : rule.scrub(),
+                rule.report() == null ? plan.report() : rule.report());
       }
     }
     return plan;
@@ -90,7 +101,8 @@ public record Schedule(
         section.value("interval", Schedule::period),
         section.value("depth", text -> Units.choice(text, Depth.class)),
         section.value("timeout", Schedule::period),
-        scrub(section));
+        scrub(section),
+        section.text("report"));
   }
 
   private static @Nullable Scrub scrub(Section parent) {

@@ -112,12 +112,12 @@ public final class Daemon implements Service, AutoCloseable {
 
   @Override
   public Report report() {
-    return board.report(options());
+    return board.report(options(), this::shown);
   }
 
   @Override
   public Optional<TableReport> table(TableName table) {
-    return board.table(table).map(TableState::report);
+    return board.table(table).map(this::shown);
   }
 
   @Override
@@ -232,18 +232,25 @@ public final class Daemon implements Service, AutoCloseable {
     return Alerts.of(report(), this::lives, table -> timing(table).deadline(), now);
   }
 
+  private TableReport shown(TableState state) {
+    return deadline(state).isBefore(options().clock().instant()) ? state.overdue() : state.report();
+  }
+
+  private Instant deadline(TableState state) {
+    Schedule.Plan plan = setup.plan(state.report().name());
+    Instant from = state.success() == null ? state.listed() : state.success().at();
+    return from.plus(plan.interval().multipliedBy(2)).plus(plan.timeout());
+  }
+
   private Timing timing(TableReport table) {
     TableState state = board.table(table.name()).orElse(null);
     if (state == null) {
       return new Timing(null, null, null, null);
     }
-    Schedule.Plan plan = setup.plan(table.name());
-    Instant success = state.success() == null ? null : state.success().at();
-    Instant from = success == null ? state.listed() : success;
-    Lap lap = plan.scrub() == null ? null : state.lap();
+    Lap lap = setup.plan(table.name()).scrub() == null ? null : state.lap();
     return new Timing(
-        success,
-        from.plus(plan.interval().multipliedBy(2)).plus(plan.timeout()),
+        state.success() == null ? null : state.success().at(),
+        deadline(state),
         lap == null ? null : lap.covered(),
         lap == null ? null : lap.lastLap());
   }

@@ -7,6 +7,7 @@ import io.icefsck.finding.Depth;
 import io.icefsck.finding.SetupException;
 import io.icefsck.finding.Words;
 import io.icefsck.output.Log;
+import io.icefsck.report.Report;
 import io.icefsck.report.Report.CatalogState;
 import io.icefsck.report.TableReport;
 import io.icefsck.report.Verdict;
@@ -40,7 +41,12 @@ import org.jspecify.annotations.Nullable;
 final class Scheduler implements CheckQueue.Work, AutoCloseable {
   private static final int POLLS_AT_ONCE = 8;
 
-  private record Round(Pass pass, Listing listing) {}
+  /**
+   * A search of a warehouse lists every table's folder, outside the budget, so it is made rarely.
+   */
+  private static final int INTERVALS_BETWEEN_SURVEYS = 24;
+
+  private record Round(Pass pass, Listing listing, Handoff handoff) {}
 
   private final Setup setup;
   private final Board board;
@@ -57,6 +63,7 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
   private final Map<TableName, Visit> underWay = new ConcurrentHashMap<>();
   private volatile @Nullable Round round;
   private volatile boolean closed;
+  private long surveyDueNanos = System.nanoTime();
 
   Scheduler(Setup setup, Board board, Journal journal, Metrics metrics, CheckQueue queue) {
     this.setup = setup;
@@ -106,7 +113,11 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
     Visit check = new Visit(table, setup, board, cause == Cause.REQUEST);
     underWay.put(table, check);
     try {
-      Optional<Examination> result = check.run(latest.pass(), patrol, cause, journal);
+      String report = setup.plan(table).report();
+      Optional<Examination> result =
+          report == null
+              ? check.run(latest.pass(), patrol, cause, journal)
+              : Optional.of(latest.handoff().read(table, report));
       return () -> result.ifPresent(this::publish);
     } catch (CancellationException e) {
       return () -> {};
@@ -160,7 +171,7 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
     }
     tellOf(listing, pass);
     board.list(listing, setup.options());
-    round = new Round(pass, listing);
+    round = new Round(pass, listing, new Handoff(setup, board, pass.roster()));
     askedFor.addAll(first);
     first.forEach(table -> queue.addFirst(this, table));
     queuedAtNanos.keySet().retainAll(listing.chosen());
@@ -181,8 +192,22 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
                 queuedAtNanos.put(table, now);
               }
             });
-    if (setup.options().depth().includes(Depth.FILES)) {
-      board.survey(pass.surveyWarehouses(), listing.states().size());
+    survey(pass, now);
+  }
+
+  private void survey(Pass pass, long nowNanos) {
+    if (!setup.options().depth().includes(Depth.FILES)) {
+      board.forgetSurvey();
+    } else if (nowNanos - surveyDueNanos >= 0) {
+      Report found = pass.surveyWarehouses();
+      if (closed) {
+        return;
+      }
+      board.survey(found, pass.roster().catalogs().size());
+      if (found.isComplete()) {
+        surveyDueNanos =
+            nowNanos + setup.schedule().interval().toNanos() * INTERVALS_BETWEEN_SURVEYS;
+      }
     }
   }
 
@@ -220,14 +245,22 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
 
   private boolean isDue(TableName table, long nowNanos) {
     Plan plan = setup.plan(table);
+    TableReport last = board.table(table).map(TableState::report).orElse(null);
+    if (last == null || plan.report() != null) {
+      return true;
+    }
+    Duration age = Duration.between(last.checkedAt(), setup.options().clock().instant());
     Long queued = queuedAtNanos.get(table);
     if (queued != null) {
       Duration slack = setup.schedule().round().dividedBy(2);
-      return nowNanos - queued >= plan.interval().minus(slack).toNanos();
+      // After a leap of the clock, it would count as overdue for the rest of its interval.
+      return nowNanos - queued >= plan.interval().minus(slack).toNanos()
+          || age.compareTo(plan.interval().multipliedBy(2)) > 0;
     }
     // A start checks all tables, but for those that are checked more rarely and have time left.
-    Duration age = Duration.between(lastSuccess(table), setup.options().clock().instant());
-    if (age.isNegative() || age.plus(setup.schedule().interval()).compareTo(plan.interval()) >= 0) {
+    if (!last.isComplete()
+        || age.isNegative()
+        || age.plus(setup.schedule().interval()).compareTo(plan.interval()) >= 0) {
       return true;
     }
     queuedAtNanos.put(table, nowNanos - age.toNanos());
@@ -247,7 +280,9 @@ final class Scheduler implements CheckQueue.Work, AutoCloseable {
             .map(known -> known.report().verdict())
             .orElse(Verdict.OK);
     board.record(check);
-    metrics.checked(check.report());
+    if (setup.plan(table).report() == null) {
+      metrics.checked(check.report());
+    }
     if (!check.report().isComplete()) {
       metrics.failed(Failure.CHECK);
     }

@@ -80,7 +80,12 @@ final class Visit implements Memory {
     return report.map(
         result ->
             new Examination(
-                result, options, tree, next, slice && result.depth() == options.depth()));
+                result,
+                options,
+                tree,
+                tree == null ? null : tree.history(),
+                next,
+                slice && result.depth() == options.depth()));
   }
 
   Examination failed(String reason) {
@@ -97,7 +102,7 @@ final class Visit implements Memory {
 
   @Override
   public @Nullable String doubt(TableTree walked) {
-    return board.doubt(walked, options);
+    return board.doubt(table, walked.metadata(), options);
   }
 
   @Override

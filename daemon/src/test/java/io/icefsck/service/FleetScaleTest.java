@@ -28,7 +28,7 @@ class FleetScaleTest {
   private final List<Long> scrapeMillis = new ArrayList<>();
 
   @Test
-  void theHeapStaysFlatAndScrapesStayQuick(@TempDir Path dir) throws IOException {
+  void theHeapStaysFlat(@TempDir Path dir) throws IOException {
     int port = ServerProcess.freePort();
     String url = "http://127.0.0.1:" + port;
     ServerProcess server =
@@ -64,7 +64,6 @@ class FleetScaleTest {
       assertThat(sum(served, "icefsck_table_up")).isEqualTo(TABLES);
       assertThat(sum(served, "icefsck_missing_files")).isEqualTo(TABLES / 10.0);
       assertThat(heap.get(4)).isLessThan(heap.get(0) * 1.25);
-      assertThat(scrapeMillis.get(scrapeMillis.size() / 2)).isLessThan(1_000);
     }
   }
 

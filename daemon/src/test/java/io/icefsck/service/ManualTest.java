@@ -50,7 +50,7 @@ class ManualTest {
 
     Config config = Config.read(Files.writeString(dir.resolve("c.yaml"), examples), Map.of());
 
-    assertThat(config.schedule().rules()).hasSize(2);
+    assertThat(config.schedule().rules()).hasSize(3);
     assertThat(config.waivers().of(Rig.ORDERS)).hasSize(1);
     assertThat(config.alerts().alertmanagers()).hasSize(2);
   }

@@ -16,6 +16,17 @@ final class Meddling {
     return catalog -> wrap(Catalog.class, catalog, hook);
   }
 
+  static Catalog beforeListing(Catalog catalog, Runnable hook) {
+    return wrap(
+        Catalog.class,
+        catalog,
+        call -> {
+          if (call.equals("tables")) {
+            hook.run();
+          }
+        });
+  }
+
   private static <T> T wrap(Class<T> type, T real, Consumer<String> hook) {
     return type.cast(
         Proxy.newProxyInstance(
@@ -24,6 +35,8 @@ final class Meddling {
             (proxy, method, args) -> {
               if (args != null && args[0] instanceof Location place) {
                 hook.accept(method.getName() + " " + place.text());
+              } else if (method.getName().equals("tables")) {
+                hook.accept("tables");
               }
               try {
                 Object result = method.invoke(real, args);

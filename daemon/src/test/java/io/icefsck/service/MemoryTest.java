@@ -86,7 +86,9 @@ class MemoryTest {
     rig.catalog =
         Meddling.before(
             call -> {
-              throw new StorageException(StorageException.Kind.DENIED, "Denied.", null);
+              if (!call.equals("tables")) {
+                throw new StorageException(StorageException.Kind.DENIED, "Denied.", null);
+              }
             });
     rig.round();
     rig.round();

@@ -24,6 +24,7 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** A daemon inside the test's JVM, on a clock that moves only when told. */
@@ -34,6 +35,7 @@ public final class Rig implements AutoCloseable {
   public volatile Instant now = Instant.now();
   public String state;
   public UnaryOperator<Catalog> catalog = UnaryOperator.identity();
+  public Supplier<List<Catalog>> warehouses = List::of;
   public Daemon daemon;
   private final Path config;
 
@@ -139,7 +141,7 @@ public final class Rig implements AutoCloseable {
     Clock clock = time.withZone(ZoneOffset.UTC);
     return new Setup(
         read,
-        new Lakehouse(List.of(catalog.apply(lake.open())), List.of()),
+        new Lakehouse(List.of(catalog.apply(lake.open())), warehouses.get()),
         ScanOptions.DEFAULTS
             .withClock(clock)
             .withMaxFindings(3)

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icefsck.finding.Depth;
 import io.icefsck.report.TableReport;
+import io.icefsck.report.Verdict;
 import io.icefsck.testing.Damage;
 import io.icefsck.testing.TestTable;
 import java.io.IOException;
@@ -108,6 +109,50 @@ class SchedulingTest {
         .containsExactly(first, Depth.METADATA);
     rig.checkNow();
     assertThat(rig.daemon.checkNow(sales("nothing"))).isFalse();
+  }
+
+  @Test
+  void aResultThatIsOverdueIsUnknownUntilTheNextRoundEvenAfterALeapOfTheClock() {
+    rig.lake.create("sales.orders");
+    rig.lake.create("sales.other");
+    rig.configure("schedule: {interval: 1d}").round();
+
+    rig.now = rig.now.plus(Duration.ofDays(3));
+
+    assertThat(rig.orders().verdict()).isEqualTo(Verdict.UNKNOWN);
+    assertThat(rig.orders().unchecked()).singleElement().asString().endsWith("is overdue.");
+    rig.daemon.checkNow(sales("other"));
+    soon().until(() -> rig.daemon.report().isComplete());
+  }
+
+  @Test
+  void aTableWithALongIntervalIsCheckedAsSoonAsItsCatalogIsBack(@TempDir Path aside)
+      throws IOException {
+    rig.lake.create("sales.orders");
+    rig.configure("schedule: {tables: {match: '*', interval: 1d}}").round();
+    Path catalog = Path.of(rig.state).resolveSibling("catalog.db");
+    Files.move(catalog, aside.resolve("catalog.db"));
+    rig.round();
+
+    Files.move(aside.resolve("catalog.db"), catalog);
+    rig.round();
+
+    assertThat(rig.orders().verdict()).isEqualTo(Verdict.OK);
+  }
+
+  @Test
+  void aWarehouseIsNotSearchedEachRound() {
+    rig.lake.create("sales.orders");
+    AtomicInteger searches = new AtomicInteger();
+    rig.warehouses =
+        () -> List.of(Meddling.beforeListing(rig.lake.open(), searches::incrementAndGet));
+    rig.round();
+    soon().until(() -> searches.get() == 1);
+
+    rig.checkNow();
+    rig.checkNow();
+
+    assertThat(searches).hasValue(1);
   }
 
   @Test

@@ -9,7 +9,7 @@ import io.icefsck.report.Report.CatalogState;
 import io.icefsck.report.TableReport;
 import io.icefsck.settings.ScanOptions;
 import io.icefsck.settings.Waiver;
-import io.icefsck.tree.TableTree;
+import io.icefsck.tree.Metadata;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +44,13 @@ public final class Board {
 
   private record Departure(String uuid, TableState state, Instant at, Fate fate) {}
 
-  private record Survey(List<CatalogState> catalogs, List<Finding> findings) {}
+  private record Survey(
+      List<CatalogState> catalogs, List<CatalogState> warehouses, List<Finding> findings) {}
 
   private final Store store;
   private final Map<String, Departure> departed = new ConcurrentSkipListMap<>();
   private volatile Map<TableName, TableState> tables = new ConcurrentSkipListMap<>();
-  private volatile Survey survey = new Survey(List.of(), List.of());
+  private volatile Survey survey = new Survey(List.of(), List.of(), List.of());
 
   public Board(Store store) {
     this.store = store;
@@ -68,7 +70,8 @@ public final class Board {
     return Optional.ofNullable(tables.get(table));
   }
 
-  public Report report(ScanOptions options) {
+  /** Takes how each table is to be shown. */
+  public Report report(ScanOptions options, Function<TableState, TableReport> shown) {
     Survey last = survey;
     List<Finding> findings = new ArrayList<>(options.unwaived(last.findings()));
     Instant oldest = options.clock().instant().minus(Examination.EVENTS_LAST);
@@ -83,7 +86,10 @@ public final class Board {
       }
     }
     return new Report(
-        last.catalogs(), tables.values().stream().map(TableState::report).toList(), findings, 0);
+        Stream.concat(last.catalogs().stream(), last.warehouses().stream()).distinct().toList(),
+        tables.values().stream().map(shown).toList(),
+        findings,
+        0);
   }
 
   /** Takes in a listing. Tables of a catalog that could not be listed stay, as unknown. */
@@ -118,7 +124,7 @@ public final class Board {
           }
         });
     Set<String> known = next.keySet().stream().map(TableName::catalog).collect(Collectors.toSet());
-    Survey listed = new Survey(listing.catalogs(known), survey.findings());
+    Survey listed = new Survey(listing.catalogs(known), survey.warehouses(), survey.findings());
     changes.put(SURVEY, listed);
     store.put(changes);
     tables = next;
@@ -130,12 +136,18 @@ public final class Board {
     List<CatalogState> warehouses = found.catalogs().stream().skip(catalogsListed).toList();
     Survey next =
         new Survey(
-            Stream.concat(survey.catalogs().stream(), warehouses.stream()).distinct().toList(),
+            survey.catalogs(),
+            warehouses,
             found.isComplete() ? found.findings() : survey.findings());
     if (!next.equals(survey)) {
       store.put(Map.of(SURVEY, next));
       survey = next;
     }
+  }
+
+  /** For a daemon that no longer searches: a failure of the last search would stand for ever. */
+  public void forgetSurvey() {
+    survey(new Report(List.of(), List.of(), List.of(), 0), 0);
   }
 
   /** Takes in a check, unless its table has left meanwhile. */
@@ -177,11 +189,11 @@ public final class Board {
   }
 
   /** Why no file of this table is an orphan, if rows were lost in a way that it no longer shows. */
-  public @Nullable String doubt(TableTree tree, ScanOptions options) {
-    TableName name = tree.table().name();
-    return recall(name, tree.metadata().uuid()).stream()
+  public @Nullable String doubt(TableName name, Metadata metadata, ScanOptions options) {
+    return recall(name, metadata.uuid()).stream()
         .flatMap(state -> state.lives().stream())
-        .filter(life -> life.isOpen() && LostRows.outlivesEvidence(life.finding(), tree.history()))
+        .filter(
+            life -> life.isOpen() && LostRows.outlivesEvidence(life.finding(), metadata.history()))
         .filter(life -> Waiver.find(options.waiversInForce(name), life.finding()).isEmpty())
         .map(
             life ->

@@ -19,8 +19,10 @@ import io.icefsck.report.Orphans;
 import io.icefsck.report.TableReport;
 import io.icefsck.service.state.FindingLife.Spot;
 import io.icefsck.settings.ScanOptions;
+import io.icefsck.storage.Location;
 import io.icefsck.tree.FileIndex;
 import io.icefsck.tree.FileKey;
+import io.icefsck.tree.History;
 import io.icefsck.tree.Snapshot;
 import io.icefsck.tree.TableTree;
 import java.time.Duration;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * One check of a table, and so which earlier findings it has disproved by not raising them.
  *
  * @param tree null if the table could not be walked
+ * @param history the tree's; for a report that was handed over without one, the table's of today
  * @param precedent for the next check
  * @param slice whether it was the next slice of the rolling scrub
  */
@@ -40,6 +43,7 @@ public record Examination(
     TableReport report,
     ScanOptions options,
     @Nullable TableTree tree,
+    @Nullable History history,
     @Nullable Precedent precedent,
     boolean slice) {
 
@@ -66,12 +70,18 @@ public record Examination(
             List.of(),
             List.of(),
             List.of());
-    return new Examination(report, options, null, null, false);
+    return new Examination(report, options, null, null, null, false);
+  }
+
+  /** A check that another program made. */
+  public static Examination secondhand(
+      TableReport report, ScanOptions options, @Nullable History history) {
+    return new Examination(report, options, null, history, null, false);
   }
 
   /** The same, as a slice of the scrub that is to wait for its next turn. */
   public Examination asSlice(boolean isSlice) {
-    return new Examination(report, options, tree, precedent, isSlice);
+    return new Examination(report, options, tree, history, precedent, isSlice);
   }
 
   boolean clears(FindingLife life) {
@@ -80,12 +90,15 @@ public record Examination(
     if (type == FILE_CHANGED) {
       return report.checkedAt().isAfter(life.lastSeen().plus(EVENTS_LAST));
     }
-    if (tree == null) {
-      return report.isComplete() && OF_THE_ROOT.contains(type);
-    }
     if (type == ORPHAN_FILE) {
       return report.orphans().status() == Orphans.Status.CHECKED;
     }
+    if (tree == null) {
+      return history == null
+          ? report.isComplete() && OF_THE_ROOT.contains(type)
+          : Secondhand.clears(report, history, life);
+    }
+
     if (LostRows.outlivesEvidence(finding, tree.history()) || isBehindGap(finding, tree)) {
       return false;
     }
@@ -102,9 +115,13 @@ public record Examination(
   @Nullable Spot spot(Finding finding) {
     String path = finding.path();
     boolean inside = finding.type().depth() == Depth.FOOTERS || finding.type() == READER_HAZARD;
-    return inside && tree != null && path != null && opensFiles() && isNeeded(path, tree)
-        ? new Spot(report.depth(), key(path, tree).place())
-        : null;
+    if (!inside || path == null || !opensFiles()) {
+      return null;
+    }
+    if (tree == null) {
+      return new Spot(report.depth(), FileKey.of(Location.of(path)).place());
+    }
+    return isNeeded(path, tree) ? new Spot(report.depth(), key(path, tree).place()) : null;
   }
 
   /** A damaged file that was not opened this time, with the snapshots that need it now. */

@@ -141,7 +141,7 @@ final class Lives {
       return;
     }
     // A waiver is the only end of lost rows whose evidence has expired.
-    boolean accepted = waiver != null && LostRows.is(finding) && check.tree() != null;
+    boolean accepted = waiver != null && LostRows.is(finding) && check.history() != null;
     if (accepted || settings.silenced().contains(type) || check.clears(life)) {
       resolved.add(life.carried(finding, waiver).resolvedAt(now));
     } else {

@@ -48,7 +48,7 @@ public final class Store implements AutoCloseable {
   private final Map<String, String> loaded = new HashMap<>();
   private @Nullable Connection connection;
   private boolean locked;
-  private boolean complained;
+  private @Nullable String complaint;
   private boolean closed;
   private int turns;
   private volatile boolean up;
@@ -80,6 +80,8 @@ public final class Store implements AutoCloseable {
       return false;
     }
     boolean news = false;
+    // Once the daemon is serving, a refusal can no longer be its exit code.
+    boolean first = role == Role.STARTING && complaint == null;
     try {
       Connection open = connection == null ? database.connect() : connection;
       connection = open;
@@ -91,18 +93,18 @@ public final class Store implements AutoCloseable {
       } else if (locked) {
         Queries.texts(open, "SELECT 1");
       }
-      if (complained) {
+      if (complaint != null) {
         Log.info("The state in " + database.describe() + " is back.");
       }
-      complained = false;
+      complaint = null;
       up = true;
     } catch (SQLException e) {
-      if (role == Role.STARTING && !database.mayPass(e)) {
+      if (first && !database.mayPass(e)) {
         throw new SetupException(describe(e) + " Check --state.", e);
       }
       fail(describe(e));
     } catch (SetupException e) {
-      if (role == Role.STARTING) {
+      if (first) {
         throw e;
       }
       fail(String.valueOf(e.getMessage()));
@@ -228,7 +230,7 @@ public final class Store implements AutoCloseable {
               }
             }
           });
-    } catch (SQLException e) {
+    } catch (SQLException | OutOfMemoryError e) {
       unsaved.addAll(batch.keySet());
       throw e;
     }
@@ -239,10 +241,10 @@ public final class Store implements AutoCloseable {
   }
 
   private void fail(String sentence) {
-    if (!complained) {
+    if (!sentence.equals(complaint)) {
       Log.warn(sentence + " icefsck keeps trying.");
     }
-    complained = true;
+    complaint = sentence;
     onFailure.run();
     disconnect();
   }

@@ -2,6 +2,7 @@ package io.icefsck.service.state;
 
 import io.icefsck.checks.Precedent;
 import io.icefsck.finding.Depth;
+import io.icefsck.finding.Words;
 import io.icefsck.report.TableReport;
 import java.time.Instant;
 import java.util.List;
@@ -35,6 +36,28 @@ public record TableState(
 
   public boolean wasChecked() {
     return !report.unchecked().contains(WAITING);
+  }
+
+  /** The report of a table whose next check is overdue: what it found stands, but not "healthy". */
+  public TableReport overdue() {
+    if (!report.isComplete()) {
+      return report;
+    }
+    String time = Words.time(report.checkedAt().toEpochMilli());
+    return new TableReport(
+        report.name(),
+        report.labels(),
+        report.depth(),
+        report.checkedAt(),
+        report.took(),
+        report.state(),
+        List.of("The last check was at " + time + ", and the next is overdue."),
+        report.orphans(),
+        report.findings(),
+        report.totals(),
+        report.notes(),
+        report.measurements(),
+        report.waived());
   }
 
   TableState withoutPrecedent() {

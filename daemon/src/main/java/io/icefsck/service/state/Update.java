@@ -81,7 +81,7 @@ final class Update {
     }
     findings.addAll(carried);
     findings.sort(Comparator.comparing(Kind::of, Kind.WORST_FIRST));
-    boolean blind = check.tree() == null && !fresh.isComplete();
+    boolean blind = check.history() == null && !fresh.isComplete();
     return new TableReport(
         fresh.name(),
         fresh.labels(),
