@@ -31,6 +31,11 @@ public interface Catalog extends AutoCloseable {
     return List.of();
   }
 
+  /** Whether a table can take another name while its files stay where they are. */
+  default boolean canRename() {
+    return true;
+  }
+
   /**
    * The table's pointer as of now, never from a cache; empty if the table is surely gone.
    *

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One listing of a path-based table's metadata folder, and which file in it is current. */
 final class MetadataFolder {
-  private static final List<String> HINT_NAMES = List.of("version-hint.text", "version-hint.txt");
   private static final Pattern SUFFIX =
       Pattern.compile("(\\.gz|\\.gzip)?\\.metadata\\.json(\\.gz)?$");
   private static final Pattern NUMBERED = Pattern.compile("(v?)(\\d{1,19})(-.*)?");
@@ -66,7 +65,7 @@ final class MetadataFolder {
   }
 
   Optional<StoredFile> hintFile() {
-    return HINT_NAMES.stream()
+    return Pointer.HINT_NAMES.stream()
         .flatMap(name -> files.stream().filter(file -> file.location().name().equals(name)))
         .findFirst();
   }

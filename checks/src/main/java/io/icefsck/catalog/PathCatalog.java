@@ -56,6 +56,11 @@ final class PathCatalog extends AbstractCatalog {
   }
 
   @Override
+  public boolean canRename() {
+    return false;
+  }
+
+  @Override
   public Optional<Pointer> pointer(TableName table) {
     if (!folders.containsKey(table)) {
       tables();

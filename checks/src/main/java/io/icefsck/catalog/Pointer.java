@@ -1,6 +1,7 @@
 package io.icefsck.catalog;
 
 import io.icefsck.storage.Location;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ public record Pointer(
     @Nullable String previousLocation,
     Source source,
     @Nullable String hintProblem) {
+
+  /** The files in which a path-based table may keep its pointer, the usual one first. */
+  public static final List<String> HINT_NAMES = List.of("version-hint.text", "version-hint.txt");
 
   /** Who vouches for the pointer, which decides what a newer file beside it means. */
   public enum Source {

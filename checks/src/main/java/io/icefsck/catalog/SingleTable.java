@@ -26,6 +26,11 @@ final class SingleTable extends AbstractCatalog {
   }
 
   @Override
+  public boolean canRename() {
+    return false;
+  }
+
+  @Override
   public Optional<Pointer> pointer(TableName table) {
     return Optional.of(new Pointer(file.text(), file, null, Pointer.Source.PATH, null));
   }

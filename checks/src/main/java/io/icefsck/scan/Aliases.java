@@ -34,6 +34,10 @@ record Aliases(Storage storage, Map<Location, Location> realFolders) {
     return new Aliases(storage, real);
   }
 
+  boolean hasLinks() {
+    return realFolders.entrySet().stream().anyMatch(one -> !one.getKey().equals(one.getValue()));
+  }
+
   Stream<Location> namesOf(Location file) {
     Location real = storage.real(file);
     return Stream.concat(

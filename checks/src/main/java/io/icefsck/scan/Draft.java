@@ -45,6 +45,7 @@ final class Draft {
 
   boolean gcEnabled = true;
   boolean isCopy;
+  boolean lacksLifecycleRules;
   Duration took = Duration.ZERO;
 
   Draft(TableName name, ScanOptions options, RequestCounts requests) {

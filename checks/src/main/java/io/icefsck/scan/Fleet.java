@@ -12,12 +12,14 @@ import io.icefsck.storage.StorageException;
 import io.icefsck.storage.Workers;
 import io.icefsck.tree.BadMetadataException;
 import io.icefsck.tree.PinnedTable;
+import io.icefsck.tree.TableTree;
 import io.icefsck.tree.TreeReader;
 import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What one pass knows of all tables, chosen or not: where their files lie, and what they need. */
@@ -27,12 +29,17 @@ final class Fleet {
   private final Stages stages;
   private final ManifestCache cache;
   private final Listings listings;
-  private final Map<TableName, Footprint> footprints;
+  private final Map<TableName, Footprint> remembered;
+  private final Map<TableName, Footprint> footprints = new ConcurrentHashMap<>();
+  private final Map<Footprint, TableName> departed = new ConcurrentHashMap<>();
   private final Set<TableName> current = ConcurrentHashMap.newKeySet();
   private final Set<TableName> placeless = ConcurrentHashMap.newKeySet();
   private final Map<TableName, SoftReference<Outcome>> asked = new ConcurrentHashMap<>();
+  private boolean caughtUp;
 
-  /** {@code remembered} outlives the pass; an entry is used again while its pointer stands. */
+  /**
+   * {@code remembered} is shared by all passes; an entry is used again while its pointer stands.
+   */
   Fleet(
       Roster roster,
       Map<TableName, Footprint> remembered,
@@ -44,7 +51,7 @@ final class Fleet {
     this.stages = stages;
     this.cache = savings.cache();
     this.listings = new Listings(this, savings.inventories(), workers);
-    this.footprints = remembered;
+    this.remembered = remembered;
     remembered.keySet().retainAll(roster.owners());
   }
 
@@ -70,14 +77,34 @@ final class Fleet {
 
   /** The same tables, for checks that must see storage as it is now. */
   Fleet withoutInventories() {
-    return new Fleet(roster, footprints, new Savings(cache, List.of()), stages, workers);
+    return new Fleet(roster, remembered, new Savings(cache, List.of()), stages, workers);
   }
 
   void learn(Draft draft) {
     if (draft.footprint != null) {
-      footprints.put(draft.name, draft.footprint);
+      put(draft.name, draft.footprint);
       current.add(draft.name);
     }
+  }
+
+  /**
+   * Finds the tables that were renamed or made since the pass began. Once is enough: from then on
+   * each has a footprint, and one that loses its name is {@link #departed}.
+   */
+  synchronized void catchUp() {
+    if (!caughtUp) {
+      places();
+      if (roster.admitNewcomers()) {
+        current.clear(); // The table may have taken the name of another.
+      }
+      places();
+      caughtUp = true;
+    }
+  }
+
+  /** Tables that were dropped or renamed during the pass, and so can no longer be asked. */
+  Map<Footprint, TableName> departed() {
+    return departed;
   }
 
   /** Each table's roots, from its metadata file alone. */
@@ -94,7 +121,7 @@ final class Fleet {
   synchronized Map<TableName, Footprint> footprints() {
     List<TableName> unread =
         places().entrySet().stream()
-            .filter(entry -> entry.getValue().borrowed() == null)
+            .filter(entry -> !entry.getValue().walked())
             .map(Map.Entry::getKey)
             .toList();
     workers.forEach(unread, table -> read(table, true));
@@ -104,6 +131,11 @@ final class Fleet {
   /** Whether some table is in a place that nothing told of. */
   boolean hasPlacelessTables() {
     return !placeless.isEmpty();
+  }
+
+  /** Whether some table may write to folders that nothing told of. */
+  boolean hasUnknownRoots() {
+    return hasPlacelessTables() || footprints.values().stream().anyMatch(Footprint::isGuess);
   }
 
   /** How many tables, other than these, could not be read. */
@@ -130,13 +162,18 @@ final class Fleet {
         new TableScan(this, table, asker.options.withDepth(depth), asker.requests)
             .asNeighbour()
             .run();
-    fresh.ifPresent(outcome -> asked.put(table, new SoftReference<>(outcome)));
+    fresh.ifPresentOrElse(
+        outcome -> {
+          asked.put(table, new SoftReference<>(outcome));
+          learn(outcome.draft());
+        },
+        () -> forget(table));
     return fresh;
   }
 
   private boolean isUnreadable(TableName table) {
     Footprint footprint = footprints.get(table);
-    return footprint != null && current.contains(table) && !footprint.readable();
+    return footprint != null && !footprint.readable();
   }
 
   private static boolean isCurrent(PinnedTable table, Catalog catalog) {
@@ -153,18 +190,43 @@ final class Fleet {
       catalog
           .pointer(table)
           .ifPresentOrElse(
-              pointer -> footprints.put(table, footprint(catalog, table, pointer, withManifests)),
-              () -> footprints.remove(table));
-    } catch (CatalogException | StorageException e) {
-      footprints.remove(table);
+              pointer -> put(table, footprint(catalog, table, pointer, withManifests)),
+              () -> forget(table));
+    } catch (CancellationException | LostWorkException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // The table's own check says what is wrong, be it a bug of ours.
+      Footprint known = footprints.getOrDefault(table, remembered.get(table));
+      if (known != null) {
+        footprints.put(table, known.unreadable());
+      }
       placeless.add(table);
     }
     current.add(table);
   }
 
+  private void put(TableName table, Footprint found) {
+    Footprint before = footprints.get(table);
+    if (before != null && before.isOfAnotherTableThan(found)) {
+      departed.put(before, table);
+    }
+    Footprint footprint = found.orAsBefore(remembered.get(table));
+    footprints.put(table, footprint);
+    remembered.put(table, footprint);
+    placeless.remove(table);
+  }
+
+  private void forget(TableName table) {
+    Footprint before = footprints.get(table);
+    if (before != null) {
+      departed.put(before, table);
+      footprints.remove(table);
+    }
+  }
+
   private Footprint footprint(
       Catalog catalog, TableName name, Pointer pointer, boolean withManifests) {
-    Footprint known = footprints.get(name);
+    Footprint known = remembered.get(name);
     if (!withManifests
         && known != null
         && known.readable()
@@ -173,9 +235,11 @@ final class Fleet {
     }
     try {
       PinnedTable table = cache.view().over(PinnedTable.read(catalog, name, pointer));
-      return withManifests
-          ? Footprint.of(new TreeReader(stages::skim, workers).read(table))
-          : Footprint.of(table);
+      if (!withManifests) {
+        return Footprint.of(table);
+      }
+      TableTree tree = new TreeReader(stages::skim, workers).read(table);
+      return Footprint.of(tree, Aliases.of(tree));
     } catch (StorageException | BadMetadataException e) {
       PinnedTable earlier = EarlierMetadata.find(catalog, name, pointer).orElse(null);
       return Footprint.ofUnreadable(pointer, earlier, catalog.storage(name));

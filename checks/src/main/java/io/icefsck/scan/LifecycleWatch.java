@@ -55,6 +55,8 @@ final class LifecycleWatch implements Consumer<StoredFile> {
   private final Set<Location> headFiles = new HashSet<>();
   private final Map<LifecycleRule, Hits> hits = new ConcurrentHashMap<>();
 
+  private boolean lacksRules;
+
   LifecycleWatch(TableTree tree) {
     this.tree = tree;
     PinnedTable table = tree.table();
@@ -81,6 +83,11 @@ final class LifecycleWatch implements Consumer<StoredFile> {
 
   List<LifecycleRule> rules() {
     return List.copyOf(rules);
+  }
+
+  /** Whether some bucket would not give its rules. */
+  boolean lacksRules() {
+    return lacksRules;
   }
 
   /** Takes in what was counted elsewhere. */
@@ -131,6 +138,7 @@ final class LifecycleWatch implements Consumer<StoredFile> {
         }
       }
     } catch (StorageException e) {
+      lacksRules = true;
       notes.add("Lifecycle rules were not checked. " + e.reason());
     }
   }

@@ -162,7 +162,11 @@ record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers
       }
     } catch (StorageException e) {
       if (e.kind() != StorageException.Kind.ABSENT) {
-        findings.withholdOrphans("Cannot tell whether the pointer is stale. " + e.reason());
+        String reason = "Cannot tell whether the pointer is stale. " + e.reason();
+        findings.withholdOrphans(reason);
+        if (versionsAhead(table, file) > 1) {
+          findings.couldNotCheck(reason);
+        }
       }
     }
     return null;

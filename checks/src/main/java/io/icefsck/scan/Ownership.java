@@ -13,6 +13,7 @@ import io.icefsck.storage.StorageException;
 import io.icefsck.tree.FileIndex;
 import io.icefsck.tree.FileKey;
 import io.icefsck.tree.TableTree;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,13 @@ final class Ownership {
   }
 
   private void reportSharedLocation() {
-    List<TableName> sharers = others(fleet.places(), other -> other.home().overlaps(own.home()));
+    List<TableName> sharers =
+        others(
+            fleet.places(),
+            other ->
+                other.isGuess()
+                    ? other.home().equals(own.home())
+                    : other.home().overlaps(own.home()));
     // A copy shares its original's location by nature, and has a finding of its own.
     if (sharers.isEmpty() || draft.isCopy || draft.state == null) {
       return;
@@ -76,7 +83,18 @@ final class Ownership {
     Predicate<Footprint> isIt =
         other ->
             uuid.equals(other.uuid()) || (other.uuid() == null && other.touches(stranger.file()));
+    if (others(fleet.places(), isIt).isEmpty()) {
+      fleet.catchUp();
+    }
     if (!others(fleet.places(), isIt).isEmpty()) {
+      return;
+    }
+    if (fleet.hasPlacelessTables() || !fleet.roster().unlisted().isEmpty()) {
+      String doubt = stranger.file() + " may be the metadata of a table that could not be read.";
+      draft.ledger.note(doubt);
+      if (folder == null) {
+        draft.ledger.withholdOrphans(doubt);
+      }
       return;
     }
     draft.ledger.add(
@@ -98,14 +116,11 @@ final class Ownership {
     if (draft.candidates.isEmpty() || draft.withheldBecause() != null) {
       return;
     }
-    fleet.roster().catalogs().stream()
-        .filter(catalog -> catalog.failure() != null)
-        .forEach(
-            catalog ->
-                draft.ledger.withholdOrphans(
-                    "The catalog "
-                        + catalog.name()
-                        + " could not be read, and its tables may need these files."));
+    fleet.catchUp();
+    for (String catalog : fleet.roster().unlisted()) {
+      draft.ledger.withholdOrphans(
+          "The catalog " + catalog + " could not be read, and its tables may need these files.");
+    }
     boolean borrowable = draft.candidates.stream().anyMatch(OrphanCandidate::couldBeBorrowed);
     Map<TableName, Footprint> footprints;
     try {
@@ -117,22 +132,32 @@ final class Ownership {
     Set<Location> folders = new HashSet<>();
     draft.candidates.forEach(candidate -> folders.add(candidate.location().parent()));
     List<Location> places = folders.stream().map(storage::real).toList();
-    if (fleet.hasPlacelessTables() && !places.stream().allMatch(own.home()::contains)) {
+    if (fleet.hasUnknownRoots() && !places.stream().allMatch(own.home()::contains)) {
       draft.ledger.withholdOrphans(
           "A table that could not be read may write to the same data folder.");
     }
-    for (TableName other :
-        others(footprints, them -> them.touches(own) && places.stream().anyMatch(them::touches))) {
+    Predicate<Footprint> isNear =
+        them -> them.touches(own) && places.stream().anyMatch(them::touches);
+    for (TableName other : others(footprints, isNear)) {
       if (draft.withheldBecause() == null && !draft.candidates.isEmpty()) {
         fleet.ask(other, Depth.FILES, draft).ifPresent(this::dropNeededBy);
       }
     }
+    fleet.departed().entrySet().stream()
+        .filter(entry -> !draft.candidates.isEmpty() && isNear.test(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .min(Comparator.naturalOrder())
+        .ifPresent(
+            name ->
+                draft.ledger.withholdOrphans(
+                    "The table "
+                        + name
+                        + " had files in the same place, and has just been renamed or dropped."));
   }
 
   private void dropNeededBy(Outcome other) {
     String doubt = other.draft().ledger.doubt();
-    TableTree tree = other.tree();
-    if (doubt != null || tree == null) {
+    if (doubt != null || other.tree() == null) {
       draft.ledger.withholdOrphans(
           "The table "
               + other.draft().name
@@ -140,9 +165,7 @@ final class Ownership {
               + doubt);
       return;
     }
-    Aliases aliases = Aliases.of(tree);
-    draft.candidates.removeIf(
-        candidate -> aliases.namesOf(candidate.location()).anyMatch(other.needs()));
+    draft.candidates.removeIf(candidate -> other.needs().test(candidate.location()));
   }
 
   private void answer(FleetQuestion question) {

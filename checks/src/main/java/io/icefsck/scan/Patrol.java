@@ -6,6 +6,7 @@ import io.icefsck.catalog.TableName;
 import io.icefsck.cost.Cadence;
 import io.icefsck.cost.ListingBudget;
 import io.icefsck.finding.Depth;
+import io.icefsck.finding.FindingType;
 import io.icefsck.finding.Measure;
 import io.icefsck.finding.Words;
 import io.icefsck.report.TableReport;
@@ -126,8 +127,11 @@ public final class Patrol {
 
   private TableReport finish(Draft draft, Beat beat, Instant start) {
     tellOfWaiting(beat, draft, start);
-    TableReport report = draft.finish();
     Standing before = beat.standing;
+    if (draft.lacksLifecycleRules && before != null) {
+      draft.ledger.carry(before.last(), FindingType.LIFECYCLE_RULE_HAZARD);
+    }
+    TableReport report = draft.finish();
     Sightings sightings = draft.sightings;
     if (hasListed(draft)) {
       // What an incomplete listing left open should not wait for a long interval.

@@ -10,7 +10,6 @@ import io.icefsck.storage.Location;
 import io.icefsck.storage.StoredFile;
 import io.icefsck.tree.TableTree;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.Consumer;
 import org.roaringbitmap.RoaringBitmap;
@@ -63,7 +62,7 @@ final class QuickLook implements Consumer<StoredFile> {
   }
 
   /** Completes a draft that has been judged. */
-  void carryInto(Draft draft, Set<Location> treeFiles) {
+  void carryInto(Draft draft, Claims claims) {
     long seenMillis =
         (long) (1000 * standing.listed().measure(Measure.LAST_LISTING_TIMESTAMP_SECONDS, null));
     if (seenMillis > 0) {
@@ -79,7 +78,7 @@ final class QuickLook implements Consumer<StoredFile> {
     Orphans orphans = standing.last().orphans();
     if (orphans.status() != Orphans.Status.CHECKED) {
       draft.ledger.withholdOrphans(String.valueOf(orphans.reason()));
-    } else if (orphans.files() > 0 && mayHaveAdoptedOne(draft, treeFiles)) {
+    } else if (orphans.files() > 0 && mayHaveAdoptedOne(draft, claims)) {
       draft.ledger.withholdOrphans(
           "A commit has taken in old files, which the last listing may have called orphans.");
     }
@@ -89,13 +88,13 @@ final class QuickLook implements Consumer<StoredFile> {
     draft.standingOrphans = orphans;
   }
 
-  private boolean mayHaveAdoptedOne(Draft draft, Set<Location> treeFiles) {
+  private boolean mayHaveAdoptedOne(Draft draft, Claims claims) {
     long youngest =
         standing.listed().checkedAt().minus(draft.options.orphanMinAge()).toEpochMilli();
     return oldestMillis.get() <= youngest
         || standing.last().findings().stream()
             .filter(finding -> finding.type() == FindingType.ORPHAN_FILE)
             .map(orphan -> new Location(String.valueOf(orphan.evidence().get("found_at"))))
-            .anyMatch(treeFiles::contains);
+            .anyMatch(claims::records);
   }
 }

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -49,12 +50,11 @@ final class Reconciliation {
   private final Consumer<StoredFile> onNeeded;
   private final List<Listed> listed = new ArrayList<>();
   private final Map<Location, StoredFile> strays = new ConcurrentHashMap<>();
-  private final Set<Location> linkTargets = ConcurrentHashMap.newKeySet();
+  private final Claims claims;
   private final Map<Location, Boolean> statisticsPresent = new ConcurrentHashMap<>();
   private final Set<String> failures = ConcurrentHashMap.newKeySet();
   private final AtomicInteger failedProbes = new AtomicInteger();
   private TableTree tree;
-  private Set<Location> treeFiles;
   private byte[] states;
   private Map<Integer, StoredFile> odd = new ConcurrentHashMap<>();
   private @Nullable Set<Look> strayLooks;
@@ -71,7 +71,7 @@ final class Reconciliation {
     this.tree = tree;
     this.onNeeded = onNeeded;
     this.storage = tree.table().storage();
-    this.treeFiles = TreeFiles.of(tree);
+    this.claims = new Claims(tree);
     this.states = new byte[tree.files().entryCount()];
   }
 
@@ -98,8 +98,7 @@ final class Reconciliation {
             }
           }
         });
-    earlier.statistics.forEach(
-        (path, present) -> statisticsPresent.put(tree.table().resolve(path), present));
+    statisticsPresent.putAll(earlier.statistics);
     probe(false);
   }
 
@@ -111,6 +110,11 @@ final class Reconciliation {
   /** Each root that was listed to its end. */
   List<Listed> listed() {
     return listed;
+  }
+
+  /** Whether the tree lives in the folders that were looked at. */
+  boolean isInSamePlace(TableTree newer) {
+    return tree.table().roots().equals(newer.table().roots());
   }
 
   /** Carries what was seen over to newer metadata, and probes the files that are new in it. */
@@ -131,14 +135,10 @@ final class Reconciliation {
           }
         });
     tree = newer;
-    treeFiles = TreeFiles.of(newer);
+    claims.moveTo(newer);
     states = carried;
     odd = stillOdd;
-    strays
-        .keySet()
-        .removeIf(
-            file ->
-                treeFiles.contains(file) || files.findNeeded(FileKey.of(file)) != FileIndex.NONE);
+    strays.keySet().removeIf(claims::records);
     news = false;
     probe(false);
   }
@@ -149,15 +149,24 @@ final class Reconciliation {
   }
 
   /** Listed files that the tree does not need, under any name. */
-  Collection<StoredFile> strays() {
-    return strays.values().stream()
-        .filter(
-            file -> linkTargets.isEmpty() || !linkTargets.contains(storage.real(file.location())))
-        .toList();
+  Collection<StoredFile> strays(Aliases aliases) {
+    // Resolving a name costs a system call, and most tables have no links.
+    Predicate<Location> claimed =
+        aliases.hasLinks() ? file -> claims.cover(file, aliases) : claims::mayStandForOne;
+    return strays.values().stream().filter(file -> !claimed.test(file.location())).toList();
   }
 
-  Set<Location> treeFiles() {
-    return treeFiles;
+  Claims claims() {
+    return claims;
+  }
+
+  /** Whether each of the tree's statistics files is there, where storage has said. */
+  Map<Location, Boolean> statistics() {
+    return tree.metadata().statistics().stream()
+        .map(file -> tree.table().resolve(file.path()))
+        .distinct()
+        .filter(statisticsPresent::containsKey)
+        .collect(Collectors.toMap(file -> file, statisticsPresent::get));
   }
 
   Inventory inventory(List<Inventory.Successor> successors, Findings findings) {
@@ -183,7 +192,7 @@ final class Reconciliation {
               root,
               stored -> {
                 if (match(stored)) {
-                  noteLink(stored);
+                  claims.found(stored);
                   // An inventory need not give sizes and times.
                   if (stored.size() >= 0 && stored.modifiedMillis() >= 0) {
                     onNeeded.accept(stored);
@@ -202,7 +211,7 @@ final class Reconciliation {
   private boolean match(StoredFile stored) {
     int file = tree.files().findNeeded(FileKey.of(stored.location()));
     if (file == FileIndex.NONE) {
-      return treeFiles.contains(stored.location());
+      return claims.isTreeFile(stored.location());
     }
     // An odd file stays unseen, so that a probe has the last word.
     states[file] = isOdd(tree.files(), file, stored) ? UNSEEN : PRESENT;
@@ -254,7 +263,7 @@ final class Reconciliation {
             return;
           }
           StoredFile stored = found.get();
-          noteLink(stored);
+          claims.found(stored);
           if (!wasListed) {
             onNeeded.accept(stored);
           }
@@ -269,6 +278,17 @@ final class Reconciliation {
                     + " exists, but the listing lacks it or spells it otherwise.";
           }
         });
+    if (states[file] != PRESENT && !wasListed) {
+      claims.notFound(location);
+      if (afterListing && states[file] == UNKNOWN && couldBeAStray(location)) {
+        doubt = "A needed file is not in the listing, and could not be probed.";
+      }
+    }
+  }
+
+  /** On disk, a link can lead into the table from anywhere. */
+  private boolean couldBeAStray(Location needed) {
+    return needed.isLocal() || listed.stream().anyMatch(one -> one.root().contains(needed));
   }
 
   /**
@@ -307,12 +327,6 @@ final class Reconciliation {
     } catch (StorageException e) {
       failedProbes.incrementAndGet();
       failures.add(e.reason());
-    }
-  }
-
-  private void noteLink(StoredFile needed) {
-    if (needed.linkTarget() != null) {
-      linkTargets.add(needed.linkTarget());
     }
   }
 

@@ -8,20 +8,24 @@ import io.icefsck.finding.SetupException;
 import io.icefsck.finding.Words;
 import io.icefsck.report.Report.CatalogState;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that the catalogs listed at one moment, and the catalogs that could not. */
 public final class Roster {
-  private final Map<TableName, Catalog> owners = new HashMap<>();
+  private final Map<TableName, Catalog> owners = new ConcurrentHashMap<>();
   private final List<TableName> tables = new ArrayList<>();
   private final List<CatalogState> catalogs = new ArrayList<>();
+
+  private final List<Catalog> answered = new ArrayList<>();
+  private final Set<String> unlisted = new ConcurrentSkipListSet<>();
 
   Roster(List<Catalog> sources) {
     for (Catalog catalog : sources) {
@@ -35,8 +39,10 @@ public final class Roster {
         List<String> names = listed.stream().map(TableName::catalog).distinct().toList();
         (names.isEmpty() ? List.of(catalog.name()) : names)
             .forEach(name -> catalogs.add(new CatalogState(name, null)));
+        answered.add(catalog);
       } catch (CatalogException e) {
         catalogs.add(new CatalogState(catalog.name(), e.reason()));
+        unlisted.add(catalog.name());
       }
     }
     tables.sort(null);
@@ -104,6 +110,29 @@ public final class Roster {
   /** The listed tables and their neighbours: all that can own a file. */
   Set<TableName> owners() {
     return owners.keySet();
+  }
+
+  /** The catalogs that may hold tables which are not among the {@link #owners}. */
+  Set<String> unlisted() {
+    return unlisted;
+  }
+
+  /** Lists the catalogs again for new {@link #owners}, and says whether an old name has gone. */
+  boolean admitNewcomers() {
+    boolean gone = false;
+    for (Catalog catalog : answered.stream().filter(Catalog::canRename).toList()) {
+      try {
+        Set<TableName> now = new HashSet<>(catalog.tables());
+        now.addAll(catalog.neighbours());
+        now.forEach(table -> owners.putIfAbsent(table, catalog));
+        gone |=
+            owners.entrySet().stream()
+                .anyMatch(one -> one.getValue().equals(catalog) && !now.contains(one.getKey()));
+      } catch (CatalogException e) {
+        unlisted.add(catalog.name());
+      }
+    }
+    return gone;
   }
 
   /** Under one name, one of two tables would go unchecked, and its files would look unowned. */

@@ -1,11 +1,11 @@
 package io.icefsck.scan;
 
 import io.icefsck.checks.Inventory;
+import io.icefsck.storage.Location;
 import io.icefsck.storage.StoredFile;
 import io.icefsck.tree.FileIndex;
 import io.icefsck.tree.FileKey;
 import io.icefsck.tree.Manifest;
-import io.icefsck.tree.Metadata.StatisticsFile;
 import io.icefsck.tree.PinnedTable;
 import io.icefsck.tree.Snapshot;
 import io.icefsck.tree.Status;
@@ -32,15 +32,18 @@ final class Sightings {
   final Set<FileKey> absent = new HashSet<>();
   final Map<FileKey, StoredFile> odd = new HashMap<>();
 
-  /** Whether each statistics file is there, by its recorded path. */
-  final Map<String, Boolean> statistics = new HashMap<>();
+  /** Whether each statistics file is there, where that is known. */
+  final Map<Location, Boolean> statistics;
 
   private final Set<FileKey> unknown = new HashSet<>();
   private final @Nullable String uuid;
   private final List<PinnedTable.Root> roots;
   private final long[] snapshotIds;
+  private final long lastSequenceNumber;
 
-  private Sightings(TableTree tree, Inventory inventory) {
+  private Sightings(TableTree tree, Inventory inventory, Map<Location, Boolean> statistics) {
+    this.statistics = statistics;
+    lastSequenceNumber = tree.metadata().lastSequenceNumber();
     FileIndex files = tree.files();
     uuid = tree.metadata().uuid();
     roots = tree.table().roots();
@@ -53,17 +56,15 @@ final class Sightings {
     inventory.absent().forEach((int file) -> absent.add(files.key(file)));
     inventory.unknown().forEach((int file) -> unknown.add(files.key(file)));
     inventory.odd().forEach((file, stored) -> odd.put(files.key(file), stored));
-    for (StatisticsFile file : tree.metadata().statistics()) {
-      statistics.put(file.path(), !inventory.absentStatistics().contains(file));
-    }
   }
 
-  static @Nullable Sightings of(TableTree tree, Inventory inventory) {
+  static @Nullable Sightings of(
+      TableTree tree, Inventory inventory, Map<Location, Boolean> statistics) {
     long exceptions =
         inventory.absent().getLongCardinality()
             + inventory.unknown().getLongCardinality()
             + inventory.odd().size();
-    return exceptions > MAX_EXCEPTIONS ? null : new Sightings(tree, inventory);
+    return exceptions > MAX_EXCEPTIONS ? null : new Sightings(tree, inventory, statistics);
   }
 
   /** Whether this is still the same table, in the same place. */
@@ -96,10 +97,13 @@ final class Sightings {
       }
     }
     if (known.isEmpty() && snapshotIds.length > 0) {
-      // Expiry has taken every snapshot that was seen. New is what the remaining ones added.
+      // Expiry has taken every snapshot that was seen. New is what the remaining ones added, and
+      // what is numbered after the last check.
       return entry ->
-          files.status(entry) == Status.EXISTING
-              || tree.history().snapshot(files.manifest(entry).ref().addedSnapshotId()) == null;
+          files.sequenceNumber(entry) <= lastSequenceNumber
+              && (files.status(entry) == Status.EXISTING
+                  || tree.history().snapshot(files.manifest(entry).ref().addedSnapshotId())
+                      == null);
     }
     boolean[] seen = new boolean[tree.manifests().size()];
     for (Manifest manifest : tree.manifests()) {

@@ -44,12 +44,13 @@ record StorageLook(
 
   /** Tells a judged draft how storage was seen, and what follows from that. */
   void report(TableTree tree, Inventory inventory, Draft draft) {
-    draft.sightings = Sightings.of(tree, inventory);
+    draft.sightings = Sightings.of(tree, inventory, files.statistics());
     if (lifecycle != null) {
       lifecycle.report(draft.now, draft.ledger);
+      draft.lacksLifecycleRules = lifecycle.lacksRules();
     }
     if (quick != null) {
-      quick.carryInto(draft, files.treeFiles());
+      quick.carryInto(draft, files.claims());
     }
     for (Listed listed : files.listed()) {
       listed.notes().forEach(draft.ledger::note);

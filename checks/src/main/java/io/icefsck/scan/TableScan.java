@@ -22,8 +22,7 @@ import io.icefsck.storage.StorageException;
 import io.icefsck.storage.StoredFile;
 import io.icefsck.storage.Workers;
 import io.icefsck.tree.BadMetadataException;
-import io.icefsck.tree.FileIndex;
-import io.icefsck.tree.FileKey;
+import io.icefsck.tree.Gap;
 import io.icefsck.tree.Metadata;
 import io.icefsck.tree.PinnedTable;
 import io.icefsck.tree.Snapshot;
@@ -32,6 +31,7 @@ import io.icefsck.tree.Totals;
 import io.icefsck.tree.TreeReader;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -53,9 +53,11 @@ final class TableScan {
    * A table's draft, with what another table's scan may ask of it.
    *
    * @param tree null if the table could not be walked
-   * @param needs whether the table, or something that lives beside it, needs a file
+   * @param needs whether the table, or something that lives beside it, may need a file
    */
   record Outcome(Draft draft, @Nullable TableTree tree, Predicate<Location> needs) {}
+
+  private record SeenGap(String path, Gap.Kind kind) {}
 
   private final Catalog catalog;
   private final TableName name;
@@ -71,7 +73,7 @@ final class TableScan {
   private @Nullable QuickLook quick;
   private boolean forReport = true;
   private Comparison comparison = new Comparison(Memory.NONE);
-  private Set<String> gapsBefore = Set.of();
+  private Set<SeenGap> gapsBefore = Set.of();
   private List<Position> positions = List.of();
   private TableCheck watcher = (table, findings) -> {};
 
@@ -157,7 +159,7 @@ final class TableScan {
         pinned = pin();
         if (isStill(pointer, pinned)) {
           BrokenMetadata.report(e, catalog, pointer, draft);
-          return Optional.of(new Outcome(draft, null, file -> false));
+          return Optional.of(new Outcome(draft, null, file -> true));
         }
         continue;
       }
@@ -201,12 +203,15 @@ final class TableScan {
 
   /** Returns whether anything was seen that the pointer has not confirmed yet. */
   private boolean lookAtStorage(TableTree tree) {
-    boolean news = !gapsBefore.containsAll(tree.gaps().keySet());
-    gapsBefore = tree.gaps().keySet();
+    // A file that was refused in one round and is absent in the next may have expired in between.
+    Set<SeenGap> gaps = new HashSet<>();
+    tree.gaps().forEach((path, gap) -> gaps.add(new SeenGap(path, gap.kind())));
+    boolean news = !gapsBefore.containsAll(gaps);
+    gapsBefore = gaps;
     if (!draft.looksAtStorage()) {
       return news;
     }
-    if (look == null) {
+    if (look == null || !look.files().isInSamePlace(tree)) {
       Reconciliation.Lister lister =
           (root, sink) -> listings.list(tree.table(), root, draft.now, forReport, sink);
       look = StorageLook.take(tree, quick, lister, comparison.watch(tree), stages, draft.now);
@@ -219,11 +224,13 @@ final class TableScan {
   private Outcome judge(TableTree tree) {
     PinnedTable table = tree.table();
     draft.state = state(tree);
-    draft.footprint = Footprint.of(tree);
+    Aliases aliases = Aliases.of(tree);
+    draft.footprint = Footprint.of(tree, aliases);
     draft.gcEnabled = table.metadata().gcEnabled();
     draft.isCopy = table.isCopy();
     Reconciliation reconciliation = look == null ? null : look.files();
-    Collection<StoredFile> strays = reconciliation == null ? List.of() : reconciliation.strays();
+    Collection<StoredFile> strays =
+        reconciliation == null ? List.of() : reconciliation.strays(aliases);
     Neighbourhood around = Neighbourhood.survey(table, strays, draft.ledger);
     draft.strangers = around.strangers();
     Inventory inventory =
@@ -257,22 +264,21 @@ final class TableScan {
           .filter(file -> draft.isOldEnough(file) && exemptions.allows(file.location()))
           .forEach(file -> draft.candidates.add(OrphanCandidate.of(file, tree)));
     }
-    Set<Location> treeFiles =
-        reconciliation == null ? TreeFiles.of(tree) : reconciliation.treeFiles();
+    Claims claims = reconciliation == null ? null : reconciliation.claims();
     return new Outcome(
         draft,
         tree,
         file ->
-            treeFiles.contains(file)
-                || tree.files().findNeeded(FileKey.of(file)) != FileIndex.NONE
-                || exemptions.spares(file));
+            claims == null
+                || claims.cover(file, aliases)
+                || aliases.namesOf(file).anyMatch(exemptions::spares));
   }
 
   private Optional<Outcome> unknown(String reason) {
     draft.candidates.clear();
     draft.sightings = null;
     draft.giveUp(reason);
-    return Optional.of(new Outcome(draft, null, file -> false));
+    return Optional.of(new Outcome(draft, null, file -> true));
   }
 
   private static State state(TableTree tree) {

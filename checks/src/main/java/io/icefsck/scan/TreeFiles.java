@@ -1,5 +1,6 @@
 package io.icefsck.scan;
 
+import io.icefsck.catalog.Pointer;
 import io.icefsck.storage.Location;
 import io.icefsck.tree.Metadata;
 import io.icefsck.tree.PinnedTable;
@@ -9,8 +10,6 @@ import java.util.Set;
 
 /** The files that a table needs besides its data and delete files. */
 final class TreeFiles {
-  private static final String VERSION_HINT = "version-hint.text";
-
   private TreeFiles() {}
 
   static Set<Location> of(TableTree tree) {
@@ -18,8 +17,10 @@ final class TreeFiles {
     Metadata metadata = table.metadata();
     Set<Location> files = new HashSet<>();
     files.add(table.pointer().file());
-    files.add(table.pointer().file().parent().child(VERSION_HINT));
-    files.add(table.home().child("metadata/" + VERSION_HINT));
+    for (String hint : Pointer.HINT_NAMES) {
+      files.add(table.pointer().file().parent().child(hint));
+      files.add(table.home().child("metadata/" + hint));
+    }
     String previous = table.pointer().previousLocation();
     if (previous != null) {
       files.add(table.resolve(previous));

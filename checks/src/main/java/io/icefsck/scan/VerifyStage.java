@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Chooses the files to open at depths footers and data, and says how much was read. */
-public final class VerifyStage {
+final class VerifyStage {
   private static final int MAX_REASONS = 3;
 
   private final TableView view;
@@ -51,7 +51,7 @@ public final class VerifyStage {
   }
 
   /** Opens each needed and sound file once, as far as the scrub's limits allow. */
-  public static void run(TableView view, Stages stages, Findings findings) {
+  static void run(TableView view, Stages stages, Findings findings) {
     VerifyStage stage = new VerifyStage(view, findings);
     stage.verifyFiles(stages);
     stage.verifyStatistics();

@@ -82,6 +82,10 @@ public final class Workers implements AutoCloseable {
     pool.shutdownNow();
   }
 
+  private static CancellationException interrupted() {
+    return new CancellationException("The work was interrupted.");
+  }
+
   private void run(int count, IntConsumer work) {
     started.addAndGet(count);
     AtomicInteger next = new AtomicInteger();
@@ -92,7 +96,11 @@ public final class Workers implements AutoCloseable {
         () -> {
           for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
             try {
-              if (failure.get() == null && !caller.isInterrupted()) {
+              if (caller.isInterrupted()) {
+                // Its own item may yet clear the flag, and skipped work must not pass for done.
+                failure.compareAndSet(null, interrupted());
+              }
+              if (failure.get() == null) {
                 work.accept(i);
               }
             } catch (RuntimeException | Error e) {
@@ -111,7 +119,7 @@ public final class Workers implements AutoCloseable {
       done.await();
     } catch (InterruptedException e) {
       caller.interrupt();
-      failure.set(new CancellationException("The work was interrupted."));
+      failure.set(interrupted());
     }
     if (failure.get() instanceof RuntimeException e) {
       throw e;

@@ -12,6 +12,7 @@ import io.icefsck.finding.Severity;
 import io.icefsck.report.Orphans;
 import io.icefsck.report.TableReport;
 import io.icefsck.scan.Lakehouse;
+import io.icefsck.scan.MeddledCatalog;
 import io.icefsck.testing.Damage;
 import io.icefsck.testing.LakeTest;
 import io.icefsck.testing.TestTable;
@@ -23,6 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.GenericStatisticsFile;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,12 +37,15 @@ class QuickCheckTest extends LakeTest {
   private TestTable table;
   private DataFile first;
   private Watchman watch;
+  private volatile String throttled = "";
 
   @BeforeEach
   void watchTable() {
     table = table("db.t");
     first = table.append(1, 2);
-    watch = new Watchman(new Lakehouse(List.of(lake.open()), List.of()), Watchman.cadence(DAY, 1));
+    Lakehouse lakehouse =
+        MeddledCatalog.open(lake.open(), call -> MeddledCatalog.throttling(throttled).before(call));
+    watch = new Watchman(lakehouse, Watchman.cadence(DAY, 1));
   }
 
   @AfterEach
@@ -117,6 +122,41 @@ class QuickCheckTest extends LakeTest {
       assertThat(orphans(report)).isEmpty();
       assertThat(report.orphans().status()).isEqualTo(Orphans.Status.WITHHELD);
     }
+  }
+
+  @Test
+  void anOrphanThatIsCommittedAndCannotBeProbedIsNoLongerCalledOne() throws IOException {
+    DataFile late = table.write(table.orders(3, 4));
+    touch(late, Duration.ofDays(-9));
+    watch.check(table, SCHEDULE);
+    table.iceberg().newAppend().appendFile(late).commit();
+    throttled = "stat .*";
+
+    assertThat(orphans(watch.check(table, NEWS))).isEmpty();
+  }
+
+  @Test
+  void aStatisticsFileThatCouldNotBeProbedIsProbedAgain() {
+    watch.check(table, SCHEDULE);
+    String lost = table.iceberg().location() + "/metadata/lost.stats";
+    var statistics = new GenericStatisticsFile(table.head(), lost, 9, 4, List.of());
+    table.iceberg().updateStatistics().setStatistics(statistics).commit();
+    throttled = "stat .*";
+    assertThat(watch.check(table, NEWS).unchecked()).isNotEmpty();
+    throttled = "";
+
+    assertThat(paths(quick())).containsExactly(lost);
+  }
+
+  @Test
+  void aCommitThatCameAndExpiredBetweenTwoChecksIsProbed() {
+    watch.check(table, SCHEDULE);
+    String lost = table.append(3, 4).location();
+    table.append(5, 6);
+    table.iceberg().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+    Damage.delete(lost);
+
+    assertThat(paths(quick())).containsExactly(lost);
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.PartitionSpec;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,7 @@ class OrphansTest extends LakeTest {
             "_temporary/0/a.parquet",
             "data_$folder$",
             "metadata/version-hint.text",
+            "metadata/version-hint.txt",
             "stream/offsets/0",
             "stream/commits/0",
             "stream/metadata",
@@ -117,6 +119,47 @@ class OrphansTest extends LakeTest {
 
     assertThat(report.orphans().status()).isEqualTo(Orphans.Status.CHECKED);
     assertThat(report.findings()).isEmpty();
+  }
+
+  @Test
+  void metadataBehindALinkedFolderIsNeeded() throws IOException {
+    TestTable table = table("db.t");
+    table.append(1, 2);
+    Path metadata = Damage.path(table.metadataFile()).getParent();
+    Files.createSymbolicLink(metadata, Files.move(metadata, metadata.resolveSibling("moved")));
+
+    assertThat(table.check(LATER).orphans())
+        .isEqualTo(new Orphans(Orphans.Status.CHECKED, null, 0, 0));
+  }
+
+  @Test
+  void aFileRecordedByItsRealPathIsNeededInALinkedLocation() throws IOException {
+    Path real = Files.createDirectory(folder.resolve("real")).toRealPath();
+    String link = Files.createSymbolicLink(folder.resolve("link"), real).toString();
+    TestTable table = table("db.t", "location", link);
+    DataFile file = table.write(table.orders(1, 2));
+    var byRealPath =
+        DataFiles.builder(table.iceberg().spec())
+            .copy(file)
+            .withPath(file.location().replace(link, real.toString()));
+    table.iceberg().newAppend().appendFile(byRealPath.build()).commit();
+    String stray = Damage.plant(table, "data/stray.avro", OLD);
+
+    assertThat(orphans(table.check(LATER))).containsExactly(stray);
+  }
+
+  @Test
+  void aMissingFileThatLiesInAnotherFolderIsNoOrphan() throws IOException {
+    TestTable table = table("db.t");
+    Path file = Damage.path(table.append(1, 2).location());
+    Path elsewhere = Files.createDirectory(file.resolveSibling("p=a%20b"));
+    Files.move(file, elsewhere.resolve(file.getFileName()));
+    String stray = Damage.plant(table, "data/stray.avro", OLD);
+
+    TableReport report = table.check(LATER);
+
+    assertThat(report.count(FindingType.MISSING_DATA_FILE)).isOne();
+    assertThat(orphans(report)).containsExactly(stray);
   }
 
   @Test

@@ -100,6 +100,16 @@ class OwnershipTest extends LakeTest {
   }
 
   @Test
+  void aTableThatHasMovedAwayStillNeedsItsMetadataLog() {
+    TestTable stayer = table("db.stayer");
+    TestTable mover = table("db.mover", "location", stayer.iceberg().location());
+    mover.iceberg().updateLocation().setLocation(folder.resolve("away").toString()).commit();
+
+    assertThat(stayer.check(LATER).orphans())
+        .isEqualTo(new Orphans(Orphans.Status.CHECKED, null, 0, 0));
+  }
+
+  @Test
   void tablesOfOneNameInTwoDatabasesBothOwnTheirFiles() throws IOException {
     TestTable ours = table("db.t");
     DataFile lent = ours.write(ours.orders(1, 2));

@@ -2,14 +2,19 @@ package io.icefsck.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.icefsck.catalog.TableName;
+import io.icefsck.cost.Cadence;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.report.TableReport;
 import io.icefsck.report.Verdict;
+import io.icefsck.settings.ScanOptions;
 import io.icefsck.testing.TestLake;
 import io.icefsck.testing.TestS3;
 import io.icefsck.testing.TestTable;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -107,6 +112,25 @@ class S3FindingsTest {
     assertThat(report.findings().get(0).evidence())
         .containsEntry("rule", "data")
         .containsEntry("files", 1L);
+  }
+
+  @Test
+  void aHazardStandsWhileTheRulesCannotBeRead() {
+    table.append(1, 2);
+    setRules(expiring("data", "lake/db/t/data"));
+    Patrol patrol = new Patrol(Cadence.DEFAULTS, Clock.systemUTC());
+    for (String throttled : List.of("", "lifecycleRules .*")) {
+      try (Lakehouse lakehouse =
+          MeddledCatalog.open(lake.open(), MeddledCatalog.throttling(throttled))) {
+        Pass pass = lakehouse.newPass();
+        TableName name = pass.roster().selectOne("db.t");
+        TableReport report =
+            patrol
+                .check(pass, name, ScanOptions.DEFAULTS, Memory.NONE, Patrol.Cause.REQUEST)
+                .orElseThrow();
+        assertThat(report.count(FindingType.LIFECYCLE_RULE_HAZARD)).isOne();
+      }
+    }
   }
 
   private static LifecycleRule expiring(String id, String prefix) {
