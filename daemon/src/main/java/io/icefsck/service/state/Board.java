@@ -217,7 +217,7 @@ public final class Board {
     Set<@Nullable String> uuids =
         present.stream().map(TableState::uuid).collect(Collectors.toSet());
     List<TableState> nameless = present.stream().filter(state -> state.uuid() == null).toList();
-    for (Departure one : departed.values()) {
+    for (Departure one : List.copyOf(departed.values())) {
       boolean stillHere = uuids.contains(one.uuid());
       if (stillHere || one.at().plus(DEPARTED_KEPT).isBefore(now)) {
         departed.remove(one.uuid());
