@@ -70,7 +70,7 @@ final class AgedHistory {
     }
     ObjectMapper mapper = new ObjectMapper();
     JsonNode json = mapper.readTree(TableMetadataParser.toJson(memory.current()));
-    long age = json.get("snapshots").size() + 2;
+    long age = json.get("snapshots").size() + 2L;
     for (JsonNode snapshot : json.get("snapshots")) {
       // Now and then a commit is older than its parent.
       age = Math.max(0, age - random.nextInt(3) + (random.nextInt(10) == 0 ? 3 : 0));

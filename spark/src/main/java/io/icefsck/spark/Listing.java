@@ -19,7 +19,7 @@ import scala.Tuple2;
 /** Lists one root on the executors, a level at a time until there are folders for every task. */
 final class Listing implements AutoCloseable {
   private static final int MAX_LEVELS = 6;
-  private static final int TASKS_PER_PARTITION = 2;
+  private static final long TASKS_PER_PARTITION = 2;
   private static final int FILES_PER_PARCEL = 1_000;
 
   /** What one task found: files by hash partition, and the folders that it did not enter. */

@@ -75,14 +75,14 @@ class SparkCheckTest extends LakeTest {
     assertThat(run.report().path("tables")).hasSize(5);
     assertThat(run.exitCode()).isEqualTo(8);
     for (JsonNode table : run.report().path("tables")) {
+      // Even where the table is sound: db.read may need its stray file, and cannot be asked.
+      assertThat(table.at("/orphans/status").asText()).isEqualTo("withheld");
       if (table.path("table").asText().equals("db.spared")) {
         assertThat(table.path("status").asText()).as(table.toString()).isEqualTo("ok");
-        assertThat(table.at("/orphans/files").asInt()).isOne();
       } else {
         assertThat(table.path("status").asText()).as(table.toString()).isEqualTo("unknown");
         assertThat(table.path("reason").asText()).contains("A task was lost");
         assertThat(table.path("findings")).isEmpty();
-        assertThat(table.at("/orphans/status").asText()).isEqualTo("withheld");
       }
     }
   }

@@ -15,14 +15,13 @@ import java.util.concurrent.TimeUnit;
 record Submission(int exitCode, String out, String log) {
   static final String TWO_EXECUTORS = "local-cluster[2,1,1024]";
 
-  private static final Path TARGET = Path.of(System.getProperty("project.root"), "spark/target");
+  static final Path TARGET = Path.of(System.getProperty("project.root"), "spark/target");
   private static final List<String> HOME_PARTS = List.of("bin", "jars");
-  private static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
   static Submission run(Path scratch, String master, List<String> settings, List<String> arguments)
       throws IOException, InterruptedException {
-    String home = System.getenv("SPARK_HOME");
-    assertThat(home).as("SPARK_HOME, which scripts/test-spark sets").isNotNull();
+    String home = sparkHome();
     Path folder = Files.createTempDirectory(scratch, "submit");
     List<String> all =
         new ArrayList<>(
@@ -61,6 +60,12 @@ record Submission(int exitCode, String out, String log) {
         process.exitValue(),
         Files.readString(folder.resolve("out")),
         Files.readString(folder.resolve("log")));
+  }
+
+  static String sparkHome() {
+    String home = System.getenv("SPARK_HOME");
+    assertThat(home).as("SPARK_HOME, which scripts/test-spark sets").isNotNull();
+    return home;
   }
 
   /** A local cluster keeps its executors' files under Spark's home. */

@@ -167,7 +167,7 @@ record Operands(ColumnNames names, boolean loose) {
         parts.add(part.toString());
         part.setLength(0);
       } else {
-        part.append(c);
+        part.append(c == SqlText.QUOTED_DOT ? '.' : c);
       }
     }
     parts.add(part.toString());

@@ -23,8 +23,9 @@ import org.apache.iceberg.util.ByteBuffers;
  *
  * @param asked the schema that the condition was bound to
  * @param queried the schema of the snapshot that the query reads
+ * @param current the table's schema now
  */
-record SparkCondition(Schema asked, Schema queried) {
+record SparkCondition(Schema asked, Schema queried, Schema current) {
   String of(Condition condition) {
     if (condition instanceof All all) {
       return join(all.parts(), " AND ", "TRUE");
@@ -77,7 +78,11 @@ record SparkCondition(Schema asked, Schema queried) {
     if (field == null) {
       return leaf.test().acceptsNull() ? "TRUE" : "FALSE";
     }
-    return test(name(field.fieldId()), leaf.type(), leaf.test());
+    int id = field.fieldId();
+    // Iceberg looks up the names in a filter in the current schema, so hide a former one from it.
+    boolean former = !queried.findColumnName(id).equals(current.findColumnName(id));
+    String column = former ? "element_at(array(" + name(id) + "), 1)" : name(id);
+    return test(column, leaf.type(), leaf.test());
   }
 
   private String name(int fieldId) {

@@ -19,6 +19,10 @@ import net.sf.jsqlparser.parser.TokenMgrException;
 final class SqlText {
   static final int MAX_LENGTH = 32_768;
   static final int MAX_NESTING = 16;
+
+  /** Stands for a dot between quotes, where the parser would split the name. */
+  static final char QUOTED_DOT = '\uFDD0';
+
   private static final Pattern WHERE = Pattern.compile("(?i)^where\\b");
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -96,6 +100,9 @@ final class SqlText {
   /** Quotes column names, many of which are keywords to the parser, and drops what it lacks. */
   private static String plain(MatchResult token, Set<String> names) {
     String word = token.group().toLowerCase(Locale.ROOT);
+    if (word.startsWith("\"") || word.startsWith("`")) {
+      return token.group().replace('.', QUOTED_DOT);
+    }
     if (token.group(2) != null
         && token.group(3) == null
         && names.contains(word)
@@ -106,7 +113,7 @@ final class SqlText {
   }
 
   static String excerpt(Object text) {
-    String line = text.toString().replace("`", "").replaceAll("\\s+", " ");
+    String line = text.toString().replace("`", "").replace(QUOTED_DOT, '.').replaceAll("\\s+", " ");
     return line.length() <= 60 ? line : line.substring(0, 60) + "…";
   }
 

@@ -62,8 +62,8 @@ public final class Where {
    */
   public String inSparkAt(Snapshot snapshot) {
     Schema then = names.layout().schemas().get(snapshot.schemaId());
-    return new SparkCondition(names.schema(), then == null ? names.layout().currentSchema() : then)
-        .of(condition);
+    Schema now = names.layout().currentSchema();
+    return new SparkCondition(names.schema(), then == null ? now : then, now).of(condition);
   }
 
   /** The columns that it looks at, in the order typed. */

@@ -208,12 +208,13 @@ class WhereTest {
           """
           "unit count" <> 3                    | `unit count` <> 3
           o.SHIP.city = "Seoul"                | ship.city = 'Seoul'
+          "ship.city" = "a.b.c"                | ship.city = 'a.b.c'
           not (paid or order_id in (2, 1))     | paid <> true AND order_id NOT IN (1, 2)
           paid and (note is null or price > 1) | paid = true AND (note IS NULL OR price >= 1.01)
           ts = '2026-03-01 09:30'              | ts = TIMESTAMP '2026-03-01T09:30:00+00:00'
           lower(trim(note)) = 'it''s'          | lower(trim(note)) = 'it\\'s'
           note not like '!a!_%' escape '!'     | note NOT LIKE 'a\\\\_%'
-          fresh = 'x'                          | old = 'x'
+          fresh = 'x'                          | element_at(array(old), 1) = 'x'
           """)
   void isWrittenAnewForSparkAndTheSnapshotsColumns(String typed, String inSpark) {
     assertThat(parse(typed).inSparkAt(beforeRenaming)).isEqualTo(inSpark);

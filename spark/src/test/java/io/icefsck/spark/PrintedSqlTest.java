@@ -1,0 +1,337 @@
+package io.icefsck.spark;
+
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.icefsck.catalog.TableName;
+import io.icefsck.expiry.DryRun;
+import io.icefsck.explain.Answer;
+import io.icefsck.explain.Question;
+import io.icefsck.explain.SearchListener;
+import io.icefsck.explain.Why;
+import io.icefsck.finding.Finding;
+import io.icefsck.finding.FindingType;
+import io.icefsck.finding.Severity;
+import io.icefsck.repair.Engine;
+import io.icefsck.repair.Planner;
+import io.icefsck.repair.Script;
+import io.icefsck.repair.Step;
+import io.icefsck.repair.Step.Kind;
+import io.icefsck.report.ExpiryReport;
+import io.icefsck.scan.Lakehouse;
+import io.icefsck.settings.ExpiryArguments;
+import io.icefsck.settings.ScanOptions;
+import io.icefsck.settings.TableSettings;
+import io.icefsck.settings.Upkeep;
+import io.icefsck.testing.Ages;
+import io.icefsck.testing.Damage;
+import io.icefsck.testing.TestLake;
+import io.icefsck.testing.TestTable;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs each kind of command that icefsck prints for Spark, on tables whose names need quotes. */
+@Tag("long")
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class PrintedSqlTest {
+  private static TestLake lake;
+  private static SparkShell spark;
+  private static int tables;
+
+  @BeforeAll
+  @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  static void startSpark(@TempDir Path folder) throws IOException {
+    lake = new TestLake(folder);
+    spark = new SparkShell(folder, lake);
+  }
+
+  @AfterAll
+  static void stopSpark() {
+    spark.close();
+    lake.close();
+  }
+
+  @Test
+  void planRollsMainBack() {
+    TestTable table = orders();
+    table.append(11, 13);
+    Damage.delete(table.manifestList());
+    assertMended(table, Kind.ROLL_BACK, table.name(), 10);
+  }
+
+  @Test
+  void planRollsAnotherBranchBack() {
+    TestTable table = orders();
+    DataFile lost = table.write(table.orders(11, 13));
+    table.iceberg().newAppend().appendFile(lost).toBranch("it's-audit").commit();
+    Damage.delete(lost.location());
+    assertMended(table, Kind.ROLL_BACK, table.name(), 10);
+  }
+
+  @Test
+  void planDropsDeadEntries() {
+    TestTable table = orders();
+    Damage.delete(table.append(11, 13).location());
+    table.append(14, 20);
+    assertMended(table, Kind.DROP_ENTRIES, table.name(), 17);
+  }
+
+  @Test
+  void planAddsLostFilesAgain() {
+    TestTable table = orders();
+    long good = table.head();
+    table.append(11, 13);
+    long dropped = table.head();
+    table.iceberg().manageSnapshots().rollbackTo(good).commit();
+    table.append(14, 15);
+    Damage.editMetadata(
+        table, json -> ((ObjectNode) json.at("/snapshots/2")).put("parent-snapshot-id", dropped));
+    assertMended(table, Kind.RE_ADD, table.name(), 15);
+  }
+
+  @Test
+  void planRegistersAnEarlierMetadataFile() {
+    TestTable table = orders();
+    table.append(11, 13);
+    Damage.delete(table.metadataFile());
+    assertMended(table, Kind.REGISTER, table.name() + "_recovered", 10);
+  }
+
+  @Test
+  void whyShowsDeletedRowsAndCopiesThemBack() {
+    TestTable table = orders();
+    table.deletePositions(table.append(11, 13), 0);
+
+    List<String> commands = why(table, "\"order_id\" = 11");
+
+    assertThat(spark.sql(commands.get(0))).containsExactly("11");
+    spark.sql(commands.get(1));
+    assertSound(table.name(), 13);
+  }
+
+  @Test
+  void whyPublishesAStagedCommit() {
+    TestTable table = orders();
+    DataFile file = table.write(table.orders(11, 13));
+    table.iceberg().newAppend().appendFile(file).set("wap.id", "load").stageOnly().commit();
+    table.append(14, 15);
+
+    List<String> commands = why(table, "order_id = 11");
+
+    assertThat(spark.sql(commands.get(0))).containsExactly("11");
+    spark.sql(commands.get(1));
+    assertSound(table.name(), 15);
+  }
+
+  @Test
+  void whyQueriesColumnsThatWereRenamedOrReplaced() {
+    TestTable table = orders();
+    table.iceberg().updateSchema().renameColumn("order_id", "id").deleteColumn("status").commit();
+    table.iceberg().updateSchema().addColumn("status", Types.StringType.get()).commit();
+
+    assertThat(spark.sql(why(table, "id = 2 AND status = 'paid'").get(0))).containsExactly("2");
+  }
+
+  @Test
+  void whyPicksTheSameRowsAsSparkForEachKindOfCondition() {
+    Types.StructType ship = Types.StructType.of(optional(20, "home.city", Types.StringType.get()));
+    Schema schema =
+        new Schema(
+            optional(1, "unit count", Types.IntegerType.get()),
+            optional(2, "note", Types.StringType.get()),
+            optional(3, "price", Types.DecimalType.of(9, 2)),
+            optional(4, "date", Types.DateType.get()),
+            optional(5, "ts", Types.TimestampType.withZone()),
+            optional(6, "local", Types.TimestampType.withoutZone()),
+            optional(7, "id", Types.UUIDType.get()),
+            optional(8, "paid", Types.BooleanType.get()),
+            optional(9, "weight", Types.FloatType.get()),
+            optional(10, "blob", Types.BinaryType.get()),
+            optional(11, "ship", ship));
+    TestTable table = lake.create(newName(), schema, PartitionSpec.unpartitioned());
+    OffsetDateTime time = OffsetDateTime.parse("2026-03-01T20:30:00Z");
+    Record wanted =
+        table.row(
+            1,
+            " It's C:\\new_${env:HOME}",
+            new BigDecimal("19.90"),
+            time.toLocalDate(),
+            time,
+            time.toLocalDateTime(),
+            UUID.fromString("f79c3e09-677c-4bbd-a479-3f349cb785e7"),
+            true,
+            0.1f,
+            ByteBuffer.wrap(new byte[] {0, -1}),
+            GenericRecord.create(ship).copy("home.city", "Seoul"));
+    table.append(List.of(wanted, table.row(2, "other")));
+
+    for (String condition :
+        List.of(
+            "o.\"unit count\" <> 2",
+            "note = ' It''s C:\\new_${env:HOME}'",
+            "lower(trim(note)) like '!it''s c:\\new!_%' escape '!' and note not ilike 'OTH%'",
+            "price > 19.899 and weight = 0.1 and weight < 'NaN' and blob = X'00FF'",
+            "ts = '2026-03-01 20:30' and local = '2026/3/1 20:30'",
+            "date(ts) = '2026-03-01' and date in ('2026-03-01', '2026-03-09')",
+            "id = UUID 'F79C3E09-677C-4BBD-A479-3F349CB785E7'",
+            "not (paid is not true or ship.\"home.city\" is null)")) {
+      assertThat(spark.sql(why(table, condition).get(0))).as(condition).containsExactly("1");
+    }
+  }
+
+  @Test
+  void expiryTakesWhatItsCallAllowsAndNoMore() {
+    TestTable table = orders();
+    List.of(11, 12, 13).forEach(id -> table.append(id, id));
+    // The session's zone is nine hours off, which would take one snapshot more or less.
+    Ages.set(table, 9, 5.1, 4.9, 1);
+    DryRun run = DryRun.of(table.tree(), ExpiryArguments.NONE, Instant.now(), List.of());
+
+    spark.sql(new ExpiryReport(table.check(), run, null).safestCall());
+
+    assertThat(lake.load(table.name()).iceberg().snapshots()).hasSize(2);
+    assertSound(table.name(), 13);
+  }
+
+  @Test
+  void adviceMergesSmallFilesAndManifests() {
+    TestTable table = orders();
+    List.of(11, 12).forEach(id -> table.append(id, id));
+    assertAdviceEnds(table, FindingType.TOO_MANY_MANIFESTS, 12);
+    assertAdviceEnds(table, FindingType.SMALL_FILES, 12);
+  }
+
+  @Test
+  void adviceShrinksTheMetadataFile() {
+    TestTable table = orders();
+    table.iceberg().updateSchema().updateColumnDoc("status", "x".repeat(1 << 20)).commit();
+    table.append(11, 11);
+    table.iceberg().updateSchema().updateColumnDoc("status", "x").commit();
+    table.append(12, 12);
+    Ages.set(table, 9, 8, 1);
+    assertAdviceEnds(table, FindingType.METADATA_BLOAT, 12);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2", "3"})
+  void adviceAppliesHeavyDeletes(String version) {
+    TestTable table = orders("format-version", version);
+    table.deletePositions(table.append(11, 16), 0, 1, 2, 3, 4);
+    assertAdviceEnds(table, FindingType.DELETE_HEAVY, 11);
+  }
+
+  @Test
+  void adviceRemovesDanglingPositionDeletes() {
+    TestTable table = orders();
+    DataFile file = table.append(11, 13);
+    table.deletePositions(file, 0);
+    table.rewrite(List.of(file), table.orders(12, 13));
+    assertAdviceEnds(table, FindingType.DANGLING_DELETE_FILE, 12);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void adviceRemovesDanglingEqualityDeletes(boolean partitioned) {
+    PartitionSpec.Builder spec = PartitionSpec.builderFor(TestTable.ORDERS);
+    TestTable table =
+        lake.create(
+            newName(), TestTable.ORDERS, (partitioned ? spec.identity("region") : spec).build());
+    DataFile file = table.append(1, 9);
+    table.deleteEqual("order_id", table.orders(1, 1));
+    var rewrite = table.iceberg().newRewrite().validateFromSnapshot(table.head());
+    rewrite.dataSequenceNumber(2).deleteFile(file).addFile(table.write(table.orders(2, 9)));
+    rewrite.commit();
+    assertAdviceEnds(table, FindingType.DANGLING_DELETE_FILE, 8);
+  }
+
+  /** Its namespace starts like the catalog's name. */
+  private static String newName() {
+    return "lake.my-db.it's a `t` " + ++tables;
+  }
+
+  private static TestTable orders(String... properties) {
+    TestTable table = lake.create(newName(), properties);
+    table.append(1, 10);
+    return table;
+  }
+
+  private static List<String> why(TestTable table, String condition) {
+    Question question = Question.where(condition);
+    return Why.ask("t", () -> table.tree().table(), TestLake.WORKERS, question, SearchListener.NONE)
+        .nextSteps()
+        .stream()
+        .map(Answer.NextStep::command)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  private static void assertMended(TestTable table, Kind kind, String mended, int rows) {
+    TableName name = table.check().name();
+    Planner planner = new Planner(Engine.SPARK);
+    try (Lakehouse lakehouse = new Lakehouse(List.of(lake.open()), List.of())) {
+      planner.add(lakehouse.newPass(), name, ScanOptions.DEFAULTS);
+    }
+    assertThat(planner.plan().steps()).map(Step::kind).contains(kind);
+    for (Step step : planner.plan().steps()) {
+      Script script = step.script();
+      if (script != null && Set.of(Kind.PAUSE, kind, Kind.RESUME).contains(step.kind())) {
+        if (script.tool() == Script.Tool.SPARK_SHELL) {
+          spark.type(script.commands());
+        } else {
+          script.commands().forEach(spark::sql);
+        }
+      }
+    }
+    assertSound(mended, rows);
+    assertThat(lake.load(mended).iceberg().properties()).doesNotContainKey("gc.enabled");
+  }
+
+  private static void assertAdviceEnds(TestTable table, FindingType type, int rows) {
+    String advice = find(table, type).orElseThrow().advice();
+    spark.sql(advice.substring(advice.indexOf("CALL ")));
+    assertThat(find(table, type)).as(advice).isEmpty();
+    assertSound(table.name(), rows);
+  }
+
+  private static Optional<Finding> find(TestTable table, FindingType type) {
+    Upkeep strict = new Upkeep(1 << 20, 2, 2, 0.3, 1 << 20, 1L << 30);
+    TableSettings settings =
+        new TableSettings(
+            Map.of(), null, ExpiryArguments.NONE, List.of(), null, strict, Map.of(), Set.of());
+    return table.check(ScanOptions.DEFAULTS.withTables(name -> settings)).findings().stream()
+        .filter(finding -> finding.type() == type)
+        .findAny();
+  }
+
+  private static void assertSound(String name, int rows) {
+    var report = lake.load(name).check();
+    assertThat(report.isComplete()).isTrue();
+    assertThat(report.count(Severity.ERROR)).as("%s", report.findings()).isZero();
+    assertThat(spark.sql("SELECT * FROM " + report.name().inSpark())).hasSize(rows);
+  }
+}
