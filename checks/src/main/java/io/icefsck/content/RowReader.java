@@ -28,17 +28,27 @@ import org.jspecify.annotations.Nullable;
  * The rows of one data or equality delete file, before any delete is applied.
  *
  * <p>A column that the file lacks comes from its identity partition value, else from its initial
- * default, else is null. A file without field ids is read by the table's name mapping or, failing
- * that, by the current column names. Every method throws a {@link
- * io.icefsck.storage.StorageException} where storage fails, and an {@link UnreadableFileException}
- * where the bytes do.
+ * default, else is null. A {@code _row_id} that the row does not store is negative. A file without
+ * field ids is read by the table's name mapping or, failing that, by the current column names.
+ * Every method throws a {@link io.icefsck.storage.StorageException} where storage fails, and an
+ * {@link UnreadableFileException} where the bytes do.
  */
 public final class RowReader {
+  /**
+   * Without values to inherit, Iceberg's readers give null for the lineage that a row stores, and
+   * its Avro reader loses its place. With these, whatever a row does not store comes out negative.
+   */
+  private static final Map<Integer, Object> NO_INHERITED_LINEAGE =
+      Map.of(
+          MetadataColumns.ROW_ID.fieldId(),
+          Long.MIN_VALUE,
+          MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(),
+          -1L);
+
   private final StoredInput input;
   private final FormatReader format;
   private final FileSchema schema;
   private final Map<Integer, Object> partition = new HashMap<>();
-  private final Map<Integer, Object> lineage = new HashMap<>();
 
   RowReader(StoredInput input, String format, @Nullable NameMapping mapping) {
     this.input = input;
@@ -73,13 +83,6 @@ public final class RowReader {
     } catch (RuntimeException e) {
       return null;
     }
-  }
-
-  /** Lets a projection hold {@code _row_id} and {@code _last_updated_sequence_number}. */
-  public RowReader withLineage(long firstRowId, long fileSequenceNumber) {
-    lineage.put(MetadataColumns.ROW_ID.fieldId(), firstRowId);
-    lineage.put(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), fileSequenceNumber);
-    return this;
   }
 
   public FileSchema schema() {
@@ -129,7 +132,7 @@ public final class RowReader {
   }
 
   private Map<Integer, Object> constants(Schema projection) {
-    Map<Integer, Object> constants = new HashMap<>(lineage);
+    Map<Integer, Object> constants = new HashMap<>(NO_INHERITED_LINEAGE);
     for (Types.NestedField field : TypeUtil.indexById(projection.asStruct()).values()) {
       Type type = field.type();
       Object value = partition.getOrDefault(field.fieldId(), field.initialDefault());

@@ -72,14 +72,28 @@ public sealed interface Standing {
           ? new Stranded(id)
           : new Reading(id, line, oldest, engine == null);
     }
-    // A tag can keep the snapshot itself while those after it expire.
     Snapshot own = history.snapshot(id);
-    if (own == null || (oldest.parentId() != null && own.index() < oldest.index())) {
+    if (own == null && hasLostNone(history)) {
+      return new Unknown(
+          "No snapshot of this table has expired, and none is %s: the id is mistyped, or of another table."
+              .formatted(id));
+    }
+    // A tag can keep the snapshot itself while those after it expire.
+    if (own == null || (!oldest.startsAfresh() && own.index() < oldest.index())) {
       return new Stranded(id);
     }
     return new Unknown(
         "Its snapshot %s is not on the branch %s: it was rolled back, or is on another branch."
             .formatted(id, consumer.branch()));
+  }
+
+  private static boolean hasLostNone(History history) {
+    List<Snapshot> all = history.snapshots();
+    return all.stream()
+        .allMatch(
+            one ->
+                one.sequenceNumber() <= all.size()
+                    && (history.parent(one) != null || (one.startsAfresh() && one.index() == 0)));
   }
 
   private static boolean isKnown(long id, History history) {

@@ -37,7 +37,7 @@ public record TimeTravel(History history, List<SnapshotLogEntry> log) {
   /** Whether the table had a state before that time, which expiry has taken. */
   public boolean isCut() {
     List<Snapshot> line = history.ancestry(history.snapshot(log.get(0).snapshotId()));
-    return line.get(line.size() - 1).parentId() != null;
+    return !line.get(line.size() - 1).startsAfresh();
   }
 
   /** The snapshots that answer queries from this time on, with the one that was current then. */

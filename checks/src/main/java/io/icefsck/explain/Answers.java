@@ -3,6 +3,7 @@ package io.icefsck.explain;
 import io.icefsck.explain.Answer.NextStep;
 import io.icefsck.explain.Answer.Outcome;
 import io.icefsck.explain.Answer.Story;
+import io.icefsck.explain.Coverage.Obstacle;
 import io.icefsck.explain.HeadCheck.BlindSpot;
 import io.icefsck.explain.Row.Turn;
 import io.icefsck.explain.predicate.Where;
@@ -162,6 +163,9 @@ final class Answers {
         !coverage.blind().isEmpty()
             || groups.stream().anyMatch(group -> group.get(0).fate == Fate.UNKNOWN);
     String more = partial ? " Files that were not read could hold more." : "";
+    if (coverage.met(Obstacle.CORRUPT) && partial) {
+      more += " A query that opens a damaged one fails.";
+    }
     if (first.fate != Fate.VISIBLE && first.fate != Fate.UNKNOWN) {
       int others = groups.get(0).size();
       String it =

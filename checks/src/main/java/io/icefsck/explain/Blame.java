@@ -71,8 +71,8 @@ final class Blame {
     } else if (mask != null) {
       mask(row, mask, change.isOneCommit() ? (Long) to.id() : mask.addedBy(), to);
     } else if (scope.lineage().standing(from) != scope.lineage().standing(to)
-        || to.parentId() == null) {
-      end(row, Fate.TABLE_REPLACED, Turn.REPLACED, to.parentId() == null ? to.id() : null, null);
+        || to.startsAfresh()) {
+      end(row, Fate.TABLE_REPLACED, Turn.REPLACED, to.startsAfresh() ? to.id() : null, null);
     } else if (hit.byFormerColumn && hasCurrentColumns()) {
       // A rewrite leaves the values of a dropped column behind.
       end(row, Fate.COLUMN_REPLACED, Turn.UNDER_FORMER_COLUMN, null, null);

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +56,7 @@ record Change(
 
   /** Whether one commit, and no expired or unreadable one before it, made the change. */
   boolean isOneCommit() {
-    Long parent = to.parentId();
-    return parent == null || (from != null && parent == from.id());
+    return to.startsAfresh() || (from != null && Objects.equals(to.parentId(), from.id()));
   }
 
   /** Takes the hits that are one row out of both lists. */
@@ -67,7 +67,7 @@ record Change(
         came,
         hit -> {
           HitFile.Mask mask = hit.file.maskOf(hit, to);
-          return to.parentId() != null && (mask == null || mask.fate() != Fate.DELETED_BY_EQUALITY);
+          return !to.startsAfresh() && (mask == null || mask.fate() != Fate.DELETED_BY_EQUALITY);
         },
         same);
   }

@@ -43,7 +43,8 @@ record NextSteps(Scope scope, Coverage coverage, @Nullable Where where) {
           steps.add(
               new NextStep(
                   row.fate == Fate.ROLLED_BACK
-                      ? "If the rollback was a mistake, copy them back:"
+                      ? "If the rollback was a mistake, and they are not just other versions of"
+                          + " visible rows, copy them back:"
                       : "If they were deleted by mistake, and not just updated, copy them back:",
                   "INSERT INTO " + table() + " " + select(seenIn, where)));
         }
@@ -55,7 +56,11 @@ record NextSteps(Scope scope, Coverage coverage, @Nullable Where where) {
       }
       case ON_OTHER_REF -> steps.add(advice("Read that ref, or bring its commits over."));
       case UNCOMMITTED ->
-          steps.add(advice("Check the writer's log, and run the load again if it failed."));
+          steps.add(
+              advice(
+                  "Run `icefsck check` first: if it reports stale-pointer, the load did commit and"
+                      + " the catalog is behind. Otherwise see the writer's log, and run the load"
+                      + " again if it failed."));
       case COLUMN_REPLACED ->
           steps.add(advice("Fill the new column from that snapshot before it expires."));
       case HIDDEN_BY_STATISTICS ->
@@ -63,6 +68,14 @@ record NextSteps(Scope scope, Coverage coverage, @Nullable Where where) {
               advice(
                   "Run `icefsck check --depth data` on the table to find every such file, and"
                       + " rewrite them."));
+      case VISIBLE -> {
+        if (aboutRows && !scope.question().thorough()) {
+          steps.add(
+              advice(
+                  "If you expected more rows, add --thorough, which also reads unreferenced files"
+                      + " and those that statistics rule out."));
+        }
+      }
       case FILE_MISSING, LOST_COMMIT -> steps.add(REPAIR);
       default -> {}
     }

@@ -79,7 +79,7 @@ final class RowShape {
           Identity.IDENTIFIER_FIELDS, hash(projection, row, identifiers), content, lead);
     }
     Object carried = projection.value(row, MetadataColumns.ROW_ID.fieldId());
-    long id = carried instanceof Long own ? own : inheritedId;
+    long id = carried instanceof Long own && own >= 0 ? own : inheritedId;
     return new Print(id < 0 ? Identity.NONE : Identity.ROW_ID, id, content, lead);
   }
 

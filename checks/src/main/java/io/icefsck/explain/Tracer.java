@@ -25,6 +25,7 @@ final class Tracer {
   private final Change.Finder changes;
   private final List<Row> rows = new ArrayList<>();
   private final Map<Long, Deque<Row>> gone = new HashMap<>();
+  private final List<Hit> leftInTransaction = new ArrayList<>();
   private final Map<Long, Row> byKey = new HashMap<>();
 
   private Tracer(Scope scope, Coverage coverage, List<HitFile> files) {
@@ -80,14 +81,20 @@ final class Tracer {
   private void follow(Change change) {
     Snapshot commit = change.to();
     List<Hit> stillborn = newAmong(change);
-    change.pair(
-        (old, next) ->
-            rowOf(old)
-                .carry(
-                    next,
-                    old.print.content() == next.print.content() ? Turn.MOVED : Turn.UPDATED,
-                    commit));
+    change.pair((old, next) -> carry(old, next, commit));
     Snapshot from = change.from();
+    if (from == null || !scope.lineage().isOneTransaction(from, commit)) {
+      leftInTransaction.clear();
+    }
+    Pairing.pair(
+        leftInTransaction,
+        change.came(),
+        hit -> false,
+        (old, next) -> {
+          Objects.requireNonNull(gone.get(old.print.key())).remove(rowOf(old));
+          carry(old, next, commit);
+        });
+    leftInTransaction.addAll(change.left());
     if (from != null && !change.left().isEmpty()) {
       Blame blame = new Blame(scope, coverage, change, from);
       for (Hit hit : change.left()) {
@@ -110,6 +117,11 @@ final class Tracer {
       Blame.mask(row, mask, mask.addedBy(), commit);
       bury(row);
     }
+  }
+
+  private static void carry(Hit old, Hit next, Snapshot commit) {
+    boolean same = old.print.content() == next.print.content();
+    rowOf(old).carry(next, same ? Turn.MOVED : Turn.UPDATED, commit);
   }
 
   /**

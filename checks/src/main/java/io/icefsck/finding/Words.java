@@ -57,11 +57,17 @@ public final class Words {
     return Instant.ofEpochMilli(epochMillis).truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
-  /** The choice that was probably meant, if one is close enough to what was typed. */
+  /** The choice that was probably meant, if what was typed is a part of it or close enough. */
   public static Optional<String> nearest(String typed, Collection<String> choices) {
+    Comparator<String> closest = Comparator.comparingInt(choice -> distance(typed, choice));
     return choices.stream()
-        .min(Comparator.comparingInt(choice -> distance(typed, choice)))
-        .filter(choice -> distance(typed, choice) <= Math.max(2, typed.length() / 3));
+        .filter(choice -> choice.endsWith("." + typed) || choice.startsWith(typed + "-"))
+        .min(closest)
+        .or(
+            () ->
+                choices.stream()
+                    .min(closest)
+                    .filter(choice -> distance(typed, choice) <= Math.max(2, typed.length() / 3)));
   }
 
   /** " Did you mean x?", or nothing. */

@@ -3,6 +3,7 @@ package io.icefsck.repair;
 import io.icefsck.catalog.TableName;
 import io.icefsck.checks.TableView;
 import io.icefsck.expiry.WayBack;
+import io.icefsck.finding.Depth;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.FindingType;
 import io.icefsck.finding.Reach;
@@ -38,12 +39,15 @@ public final class Planner {
   private final List<TableName> lockable = new ArrayList<>();
   private final List<Assessment> assessments = new ArrayList<>();
 
+  private Depth depth = Depth.FILES;
+
   public Planner(Engine engine) {
     this.engine = engine;
   }
 
   /** Checks one more table, with no list of findings cut, and keeps its steps but not its tree. */
   public void add(Pass pass, TableName table, ScanOptions options) {
+    depth = options.depth();
     Diagnosis.of(pass, table, options).map(this::assess).ifPresent(assessments::add);
   }
 
@@ -119,7 +123,7 @@ public final class Planner {
   private static String wayOut(Finding finding) {
     return finding.message()
         + " "
-        + (finding.reach().affectsReaders()
+        + (!finding.reach().refs().isEmpty()
             ? "Write the rows again from their source, or move the ref to a snapshot that reads"
                 + " whole."
             : finding.advice());
@@ -147,7 +151,9 @@ public final class Planner {
         Step.lossless(
             Kind.RESUME,
             null,
-            "Run `icefsck check` again. Once it finds no error, unset gc.enabled where you set it,"
+            "Run `icefsck check"
+                + (depth.includes(Depth.FOOTERS) ? " --depth " + depth.id() : "")
+                + "` again. Once it finds no error, unset gc.enabled where you set it,"
                 + " and resume what you paused. Warnings about damaged history stay until those"
                 + " snapshots expire.",
             sparkSql(Scripts::unlockCleanup)));

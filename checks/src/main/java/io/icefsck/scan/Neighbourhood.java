@@ -75,6 +75,11 @@ record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers
         findings.withholdOrphans(
             "Storage holds a much later version of this table than the pointer names: "
                 + table.spell(file));
+      } else if (isOnLostFork(table, other)) {
+        findings.withholdOrphans(
+            "The pointer once fell back and writers went on, so storage holds commits that the"
+                + " table has lost. One of them is "
+                + table.spell(file));
       }
     }
     return found;
@@ -90,13 +95,19 @@ record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers
                     .thenComparingLong(StoredFile::modifiedMillis))
             .toList();
     Set<Location> chosen = new LinkedHashSet<>();
-    files.stream()
-        .map(StoredFile::location)
+    // A pointer that was set back by hand can leave a later file as the previous one.
+    Stream<Location> previous =
+        Stream.ofNullable(table.pointer().previousLocation())
+            .map(table::resolve)
+            .filter(file -> versionsAhead(table, file) > 0);
+    Stream.concat(files.stream().map(StoredFile::location), previous)
         .filter(file -> file.parent().equals(table.pointer().file().parent()))
         .filter(file -> versionsAhead(table, file) >= 0)
+        .sorted(Comparator.comparingLong(MetadataFile::version))
         .limit(MAX_READS)
         .forEach(chosen::add);
     chosen.addAll(repeatedVersions(table, files));
+    chosen.addAll(possibleForks(table, files));
     Map<Location, Location> highest = new HashMap<>();
     files.forEach(file -> highest.put(file.location().parent(), file.location()));
     chosen.addAll(highest.values());
@@ -109,11 +120,7 @@ record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers
   /** A view or a table that came to share the folder starts its versions anew. */
   private static List<Location> repeatedVersions(PinnedTable table, List<StoredFile> lowestFirst) {
     Map<Long, Long> uses =
-        Stream.of(
-                lowestFirst.stream().map(StoredFile::location),
-                table.metadata().metadataLog().stream().map(table::resolve),
-                Stream.of(table.pointer().file()))
-            .flatMap(files -> files)
+        Stream.concat(lowestFirst.stream().map(StoredFile::location), logged(table))
             .collect(Collectors.groupingBy(MetadataFile::version, Collectors.counting()));
     return lowestFirst.stream()
         .map(StoredFile::location)
@@ -122,15 +129,60 @@ record Neighbourhood(List<Successor> successors, Map<String, Stranger> strangers
         .toList();
   }
 
+  /** The latest files whose version follows another that the table does not know. */
+  private static List<Location> possibleForks(PinnedTable table, List<StoredFile> lowestFirst) {
+    Set<Long> offLog =
+        lowestFirst.stream()
+            .map(StoredFile::location)
+            .filter(file -> isWithinLog(table, file))
+            .map(MetadataFile::version)
+            .collect(Collectors.toSet());
+    List<Location> seconds =
+        lowestFirst.stream()
+            .map(StoredFile::location)
+            .filter(file -> offLog.contains(MetadataFile.version(file) - 1))
+            .toList();
+    return seconds.subList(Math.max(0, seconds.size() - MAX_REPEATS_READ), seconds.size());
+  }
+
+  /** A crashed commit builds on a file of the table's. This one builds on one that it has lost. */
+  private static boolean isOnLostFork(PinnedTable table, Metadata other) {
+    List<String> log = other.metadataLog();
+    if (log.isEmpty()) {
+      return false;
+    }
+    Location base = table.resolve(log.get(log.size() - 1));
+    return isWithinLog(table, base) && logged(table).noneMatch(base::equals);
+  }
+
+  /** Whether the table's log would name the file, had it been a version of the table. */
+  private static boolean isWithinLog(PinnedTable table, Location file) {
+    Location oldest = logged(table).findFirst().orElseThrow();
+    return isComparable(oldest, file)
+        && MetadataFile.version(file) >= MetadataFile.version(oldest)
+        && versionsAhead(table, file) <= 0;
+  }
+
+  /** The table's own metadata files, oldest first. */
+  private static Stream<Location> logged(PinnedTable table) {
+    return Stream.concat(
+        table.metadata().metadataLog().stream().map(table::resolve),
+        Stream.of(table.pointer().file()));
+  }
+
   /** By the numbers in their names; 0 where those cannot be compared. */
   private static long versionsAhead(PinnedTable table, Location file) {
     Location pinned = table.pointer().file();
-    boolean comparable =
-        file.parent().equals(pinned.parent())
-            && MetadataFile.version(file) >= 0
-            && MetadataFile.version(pinned) >= 0
-            && file.name().startsWith("v") == pinned.name().startsWith("v");
-    return comparable ? MetadataFile.version(file) - MetadataFile.version(pinned) : 0;
+    return isComparable(pinned, file)
+        ? MetadataFile.version(file) - MetadataFile.version(pinned)
+        : 0;
+  }
+
+  private static boolean isComparable(Location pinned, Location file) {
+    return file.parent().equals(pinned.parent())
+        && MetadataFile.version(file) >= 0
+        && MetadataFile.version(pinned) >= 0
+        && file.name().startsWith("v") == pinned.name().startsWith("v");
   }
 
   private static int commitsAhead(Metadata other, Map<String, Integer> ahead) {

@@ -136,8 +136,7 @@ final class VerifyBatches {
       return true;
     }
     if (finding.type() == FindingType.RECORD_COUNT_MISMATCH && !index.isDeletionVector(entry)) {
-      long rows = index.recordCount(entry);
-      return index.liveEntry(file, other -> index.recordCount(other) != rows) != FileIndex.NONE;
+      return index.liveEntry(file, other -> supersedes(other, entry)) != FileIndex.NONE;
     }
     return ABOUT_VALUES.contains(finding.type())
         && facts(entry).findings().stream()
@@ -145,6 +144,13 @@ final class VerifyBatches {
                 known ->
                     ABOUT_VALUES.contains(known.type())
                         && Objects.equals(known.path(), finding.path()));
+  }
+
+  /** Whether {@code overwritten-file} takes the other entry for the true one, or may. */
+  private boolean supersedes(int other, int entry) {
+    int age = Long.compare(index.sequenceNumber(other), index.sequenceNumber(entry));
+    return index.recordCount(other) != index.recordCount(entry)
+        && (index.size(other) != index.size(entry) || age > 0 || (age == 0 && other > entry));
   }
 
   /** The entry that matters most: main's, else another head's. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fileSize the size of its JSON in bytes
  * @param location the table's folder, as recorded
+ * @param metadataLogMillis when the earlier metadata files were written
  * @param violations each broken rule of the specification, as a clause
  */
 public record Metadata(
@@ -25,6 +26,7 @@ public record Metadata(
     History history,
     List<SnapshotLogEntry> snapshotLog,
     List<String> metadataLog,
+    List<Long> metadataLogMillis,
     List<StatisticsFile> statistics,
     List<String> violations) {
 

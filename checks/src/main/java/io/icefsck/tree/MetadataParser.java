@@ -44,6 +44,7 @@ final class MetadataParser {
     History history = new History(snapshots, refs(snapshots));
     Long nextRowId = root.number("next-row-id");
     violations.addAll(HistoryRules.violations(history, layout, version >= 3 ? nextRowId : null));
+    var metadataLog = log("metadata-log", updated);
     return new Metadata(
         version,
         fileSize,
@@ -59,10 +60,11 @@ final class MetadataParser {
             .map(
                 e -> new SnapshotLogEntry(e.number("timestamp-ms", 0), e.number("snapshot-id", -1)))
             .toList(),
-        log("metadata-log", updated).stream()
+        metadataLog.stream()
             .filter(entry -> entry.has("metadata-file"))
             .map(entry -> entry.node().path("metadata-file").asText())
             .toList(),
+        metadataLog.stream().map(entry -> entry.number("timestamp-ms", 0)).toList(),
         statistics(),
         violations.stream().distinct().toList());
   }

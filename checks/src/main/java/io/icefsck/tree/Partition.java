@@ -51,12 +51,12 @@ public final class Partition {
   /** A value of that partition field as a person would write it. */
   @SuppressWarnings("unchecked") // The value fits the transform's result type.
   public static String show(Spec.Field field, @Nullable Object value) {
-    Type source = field.sourceType();
     if (field.transform().isIdentity()) {
-      return Values.show(source, value);
+      return Values.show(field.sourceType(), value);
     }
-    return source != null && Values.fits(field.type(), value)
-        ? ((Transform<?, Object>) field.transform()).toHumanString(source, value)
+    Type result = field.type();
+    return result != null && Values.fits(result, value)
+        ? ((Transform<?, Object>) field.transform()).toHumanString(result, value)
         : String.valueOf(value);
   }
 

@@ -29,6 +29,16 @@ public record Snapshot(
     return summary.get("operation");
   }
 
+  /**
+   * Whether it began from an empty table. Having no parent id does not prove that, since PyIceberg
+   * clears the id when the parent expires; the files that it took over then give it away.
+   */
+  public boolean startsAfresh() {
+    return parentId == null
+        && count("deleted-data-files") == 0
+        && count("total-data-files") <= count("added-data-files");
+  }
+
   /** A number from the summary; null if it is absent or no number. */
   public @Nullable Long summaryNumber(String key) {
     String value = summary.get(key);
@@ -55,6 +65,10 @@ public record Snapshot(
       return "trino";
     }
     return summary.containsKey("spark.app.id") ? "spark" : null;
+  }
+
+  private long count(String key) {
+    return Objects.requireNonNullElse(summaryNumber(key), 0L);
   }
 
   Snapshot at(int place) {

@@ -1,6 +1,7 @@
 package io.icefsck.tree;
 
 import java.util.List;
+import java.util.Set;
 import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,14 @@ public record Spec(int id, List<Field> fields) {
 
     public boolean isVoid() {
       return transform.isVoid();
+    }
+
+    /** Java before 0.11 filed times before 1970 one step too high, and readers allow for it. */
+    public boolean isOldRounding(Object filed, Object due) {
+      return Set.of("year", "month", "day", "hour").contains(transform.toString())
+          && due instanceof Integer step
+          && step < 0
+          && filed.equals(step + 1);
     }
   }
 

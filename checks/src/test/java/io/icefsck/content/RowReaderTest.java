@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Literal;
@@ -68,7 +67,7 @@ class RowReaderTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "avro"})
-  void fillsInDefaultsAndRowIds(String format) {
+  void fillsInDefaults(String format) {
     TestTable table = lake.create("db.t", "write.format.default", format, "format-version", "3");
     DataFile file = table.append(1, 2);
     table
@@ -77,15 +76,13 @@ class RowReaderTest {
         .addColumn("tier", Types.IntegerType.get(), Literal.of(7))
         .commit();
     TableTree tree = table.tree();
-    Schema projection =
-        new Schema(table.iceberg().schema().findField("tier"), MetadataColumns.ROW_ID);
+    Schema projection = table.iceberg().schema().select("tier");
     List<String> rows = new ArrayList<>();
 
     RowReader.open(tree.table(), entry(tree, file.location()))
-        .withLineage(100, 1)
-        .forEach(projection, (row, position) -> rows.add(row.get(0) + " " + row.get(1)));
+        .forEach(projection, (row, position) -> rows.add(row.get(0).toString()));
 
-    assertThat(rows).containsExactly("7 100", "7 101");
+    assertThat(rows).containsExactly("7", "7");
   }
 
   @ParameterizedTest

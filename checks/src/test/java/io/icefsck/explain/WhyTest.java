@@ -9,6 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icefsck.explain.history.Viewpoint;
+import io.icefsck.finding.Depth;
+import io.icefsck.report.TableReport;
+import io.icefsck.report.Verdict;
+import io.icefsck.settings.ScanOptions;
 import io.icefsck.testing.Damage;
 import io.icefsck.testing.TestLake;
 import io.icefsck.testing.TestTable;
@@ -30,6 +34,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The fates that the model in {@link WhyModelTest} does not know. */
 class WhyTest {
@@ -48,7 +54,7 @@ class WhyTest {
 
   @BeforeEach
   void create(TestInfo test) {
-    String name = "db." + test.getTestMethod().orElseThrow().getName();
+    String name = "db.t" + Integer.toHexString(test.getDisplayName().hashCode());
     table = lake.create(name, "write.format.default", "avro");
   }
 
@@ -322,6 +328,56 @@ class WhyTest {
     assertThat(row.values()).containsEntry("id", "1").containsEntry("tags", "[a, b]");
     assertThat(row.events().get(1).what()).isEqualTo("moved to another file");
     assertThat(where(table, "ship IS NULL").rows().get(0).values()).containsEntry("id", "2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "avro"})
+  void aStoredRowIdLinksAnUpdateToTheRowThatInheritedIt(String format) {
+    table = lake.create("db." + format, "write.format.default", format, "format-version", "3");
+    DataFile first = table.append(1, 3);
+    table
+        .iceberg()
+        .newRowDelta()
+        .addDeletes(table.writePositionDeletes(first, 1, 2))
+        .addRows(table.writeWithRowId(table.row(2L, "lima", "sent"), 1))
+        .addRows(table.write(table.orders(4, 4)))
+        .validateFromSnapshot(table.head())
+        .commit();
+
+    assertThat(where(table, "order_id = 2").fates()).isEqualTo(Map.of(Fate.VISIBLE, 1L));
+    assertThat(where(table, "order_id < 9").fates())
+        .isEqualTo(Map.of(Fate.VISIBLE, 3L, Fate.DELETED_BY_POSITION, 1L));
+    TableReport report = table.check(ScanOptions.DEFAULTS.withDepth(Depth.DATA));
+    assertThat(report.verdict()).isEqualTo(Verdict.OK);
+  }
+
+  @Test
+  void aDeleteAndAnAppendInOneTransactionAreAnUpdate() {
+    DataFile first = table.append(1, 2);
+    var transaction = table.iceberg().newTransaction();
+    transaction.newDelete().deleteFile(first).commit();
+    transaction.newAppend().appendFile(table.write(List.of(table.row(2L, "lima")))).commit();
+    transaction.commitTransaction();
+
+    assertThat(where(table, "order_id = 2").fates()).isEqualTo(Map.of(Fate.VISIBLE, 1L));
+    assertThat(where(table, "order_id = 1").verdict()).isEqualTo(Fate.REMOVED_BY_COMMIT);
+  }
+
+  @Test
+  void aParentIdThatExpiryClearedIsNoReplacement() {
+    table.append(1, 1);
+    DataFile file = table.append(2, 2);
+    table.iceberg().newDelete().deleteFile(file).commit();
+    long culprit = table.head();
+    table.append(3, 3);
+    table.iceberg().expireSnapshots().expireSnapshotId(culprit).commit();
+    Damage.editMetadata(
+        table, json -> json.withObject("/snapshots/2").remove("parent-snapshot-id"));
+
+    Answer answer = where(table, "order_id = 2");
+
+    assertThat(answer.verdict()).isEqualTo(Fate.REMOVED_BY_COMMIT);
+    assertThat(answer.snapshotId()).isNull();
   }
 
   @Test

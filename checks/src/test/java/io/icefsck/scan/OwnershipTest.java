@@ -16,6 +16,8 @@ import io.icefsck.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -178,6 +180,41 @@ class OwnershipTest extends LakeTest {
     assertThat(trouble(report)).isEmpty();
     assertThat(report.count(FindingType.UNREGISTERED_TABLE)).isOne();
     assertThat(orphans(report)).contains(file);
+  }
+
+  @Test
+  void commitsOnAForkThatThePointerLeftAreNoOrphans() {
+    TestTable table = table("db.t");
+    table.append(1, 2);
+    String fork = table.metadataFile();
+    table.append(3, 4);
+    table.append(5, 6);
+    lake.writer().dropTable(TableIdentifier.parse("db.t"), false);
+    lake.writer().registerTable(TableIdentifier.parse("db.t"), fork);
+    TestTable regressed = lake.load("db.t");
+
+    for (int commit = 0; commit < 4; commit++) {
+      regressed.append(7, 8);
+      assertThat(regressed.check(LATER).orphans().status()).isEqualTo(Orphans.Status.WITHHELD);
+    }
+  }
+
+  @Test
+  void aPointerSetBackByHandIsStaleThoughTheLogIsShort() throws SQLException {
+    TestTable table = table("db.t", "write.metadata.previous-versions-max", "1");
+    String early = table.metadataFile();
+    for (int commit = 0; commit < 3; commit++) {
+      table.append(1, 2);
+    }
+    try (var catalog = DriverManager.getConnection(lake.uri());
+        var update = catalog.prepareStatement("UPDATE iceberg_tables SET metadata_location = ?")) {
+      update.setString(1, early);
+      update.execute();
+    }
+
+    assertThat(table.check(LATER).findings())
+        .extracting(Finding::type)
+        .containsExactly(FindingType.STALE_POINTER);
   }
 
   @Test

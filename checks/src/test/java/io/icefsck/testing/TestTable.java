@@ -23,6 +23,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
@@ -76,9 +77,26 @@ public record TestTable(TestLake lake, String name, Table iceberg) {
 
   /** One data file in the table's format, in the partition of the first row. */
   public DataFile write(List<Record> rows) {
+    return write(iceberg.schema(), rows);
+  }
+
+  /** A file of one row that stores its lineage, as an update in format version 3 writes it. */
+  public DataFile writeWithRowId(Record row, long rowId) {
+    Schema schema = MetadataColumns.schemaWithRowLineage(iceberg.schema());
+    Record stored = GenericRecord.create(schema);
+    for (int i = 0; i < row.size(); i++) {
+      stored.set(i, row.get(i));
+    }
+    stored.set(row.size(), rowId);
+    stored.set(row.size() + 1, 1L);
+    return write(schema, List.of(stored));
+  }
+
+  private DataFile write(Schema schema, List<Record> rows) {
     StructLike partition = partitionOf(rows.get(0));
     var writer =
         new GenericFileWriterFactory.Builder(iceberg)
+            .dataSchema(schema)
             .build()
             .newDataWriter(newFile(format(), partition), iceberg.spec(), partition);
     try (writer) {

@@ -156,7 +156,7 @@ final class OrphansCommand extends LakeCommand {
             + ") in "
             + Words.count(report.tables().size(), "table")
             + ".";
-    if (saved != null) {
+    if (saved != null && saved.size() > printed.size()) {
       found +=
           " Of the "
               + Words.count(saved.size(), "listed file")

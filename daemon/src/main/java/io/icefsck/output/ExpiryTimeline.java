@@ -64,6 +64,11 @@ record ExpiryTimeline(DryRun run, Style style, boolean all) {
                   + ref.name()
                   + (forecast.takes(ref) ? " (removed)" : ""));
     }
+    for (Snapshot snapshot : forecast.history().snapshots()) {
+      if (snapshot.summary().containsKey("wap.id") && forecast.keeper(snapshot) == null) {
+        marks.computeIfAbsent(snapshot.id(), id -> new ArrayList<>()).add("has a wap.id");
+      }
+    }
     run.consumers()
         .forEach(
             (name, standing) -> {

@@ -44,7 +44,12 @@ public record PlanText(PrintWriter out, Style style) {
     String faults =
         report.totals().stream()
             .filter(total -> total.severity() != Severity.INFO)
-            .map(total -> Words.number(total.count()) + " " + total.type().id())
+            .map(
+                total ->
+                    Words.number(total.count())
+                        + " "
+                        + total.type().id()
+                        + (total.severity() == Severity.WARNING ? " (warning)" : ""))
             .collect(Collectors.joining(", "));
     out.println(
         style.of(report.verdict(), report.verdict().id().toUpperCase(Locale.ROOT))

@@ -33,11 +33,13 @@ class InputFuzzTest {
             "lake:`sales`.*",
             "path,bytes\n\"/a b\",1\n",
             "{\"tables\": [{\"path\": \"/a\"}]}",
-            "catalogs:\n"
-                + "  - {uri: \"${A}\", properties: {s3: {endpoint: x}}}\n"
-                + "tables:\n"
-                + "  - &r {match: a.b, time_travel: 7d, consumers: {name: c, snapshot_id: 1}}\n"
-                + "  - <<: *r\n")
+            """
+            catalogs:
+              - {uri: "${A}", properties: {s3: {endpoint: x}}}
+            tables:
+              - &r {match: a.b, time_travel: 7d, consumers: {name: c, snapshot_id: 1}}
+              - <<: *r
+            """)
         .map(text -> text.getBytes(StandardCharsets.UTF_8));
   }
 

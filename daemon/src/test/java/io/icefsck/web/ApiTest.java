@@ -10,6 +10,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.icefsck.config.Config;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpResponse;
@@ -144,7 +145,8 @@ class ApiTest {
   }
 
   private static Socket connect() throws Exception {
-    Socket socket = new Socket("127.0.0.1", URI.create(client.url()).getPort());
+    Socket socket =
+        new Socket(InetAddress.getLoopbackAddress(), URI.create(client.url()).getPort());
     socket.setSoTimeout(15_000);
     return socket;
   }

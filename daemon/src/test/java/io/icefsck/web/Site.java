@@ -17,6 +17,7 @@ import org.apache.iceberg.DataFiles;
  * A daemon with a token, on a lake with one table for each thing that the page shows. The tests
  * share it, and it ends with the JVM.
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Site(
     Served daemon,
     Path lostFile,

@@ -11,6 +11,7 @@ import io.icefsck.report.Report;
 import io.icefsck.report.TableReport;
 import io.icefsck.service.Service;
 import java.lang.reflect.Proxy;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,7 +50,8 @@ final class StoredFleet {
   }
 
   static WebServer serve(Report report, Config config) {
-    return WebServer.start(new InetSocketAddress("127.0.0.1", 0), service(report, config));
+    return WebServer.start(
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), service(report, config));
   }
 
   private static TableReport table(int number) {

@@ -10,14 +10,11 @@ import io.icefsck.tree.Values;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Finds rows that belong in another partition than the one that their file is filed under. */
 final class PartitionValueCheck implements FileCheck {
-  private static final Set<String> TIME_TRANSFORMS = Set.of("year", "month", "day", "hour");
-
   @Override
   public Optional<Finding> run(OpenedFile file) {
     Partition filed = file.entry().partition();
@@ -43,11 +40,7 @@ final class PartitionValueCheck implements FileCheck {
     if (!Values.fits(type, filed)) {
       return true; // The manifest is at fault, and readers' casts decide what comes of it.
     }
-    // Java 0.10 and older rounded times before 1970 up, and readers still widen filters for it.
-    if (TIME_TRANSFORMS.contains(field.transform().toString())
-        && due instanceof Integer unit
-        && unit < 0
-        && filed.equals(unit + 1)) {
+    if (field.isOldRounding(filed, due)) {
       return true;
     }
     return Values.isOrdered(type) ? Values.compare(type, due, filed) == 0 : due.equals(filed);

@@ -21,7 +21,7 @@ public final class Blame {
   static Finding heldBy(RoaringBitmap snapshots, History history, Finding finding) {
     Snapshot oldest = history.snapshots().get(snapshots.first());
     Finding placed = finding.reaching(history.reach(snapshots));
-    return oldest.parentId() != null && history.parent(oldest) == null
+    return !oldest.startsAfresh() && history.parent(oldest) == null
         ? placed.adding("It came with snapshot " + oldest.id() + ", or an expired one before.")
         : on(oldest, placed);
   }

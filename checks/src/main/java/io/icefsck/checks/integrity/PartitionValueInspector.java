@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.transforms.Transform;
@@ -113,8 +112,9 @@ public final class PartitionValueInspector implements ManifestInspector {
           || order.isAbove(lower, i, upper, j)) {
         return null;
       }
-      if (rulesOut(value, lower.value(id, source), upper.value(id, source), single)) {
-        return range(entry);
+      Object least = lower.value(id, source);
+      if (rulesOut(value, least, upper.value(id, source), single)) {
+        return isOrcAtEpoch(entry, least) ? null : range(entry);
       }
       passedValue = value;
       passedLower = lower.raw(id);
@@ -135,15 +135,17 @@ public final class PartitionValueInspector implements ManifestInspector {
       // A transform overflows on a bound at the very end of its type's range.
       return Values.compare(result, least, greatest) <= 0
           && (Values.compare(result, value, least) < 0
-              || (Values.compare(result, value, greatest) > 0 && !isOldRounding(value, greatest)));
+              || (Values.compare(result, value, greatest) > 0
+                  && !field.isOldRounding(value, greatest)));
     }
 
-    /** Java before 0.11 filed times before 1970 one step too high, and readers allow for it. */
-    private boolean isOldRounding(Object value, Object greatest) {
-      return Set.of("year", "month", "day", "hour").contains(field.transform().toString())
-          && greatest instanceof Integer step
-          && step < 0
-          && value.equals(step + 1);
+    /** ORC's statistics put a time in the last second before 1970 a second too late. */
+    private boolean isOrcAtEpoch(ManifestEntry entry, @Nullable Object bound) {
+      return source.typeId() == Type.TypeID.TIMESTAMP
+          && bound instanceof Long micros
+          && micros > -1_000_000
+          && micros < 1_000_000
+          && "orc".equalsIgnoreCase(entry.format());
     }
 
     private String range(ManifestEntry entry) {

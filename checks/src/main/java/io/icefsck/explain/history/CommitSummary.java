@@ -39,7 +39,7 @@ public record CommitSummary(
   /** The tree must have been read for the snapshot and for its parent. */
   public static CommitSummary of(TableTree tree, Snapshot snapshot) {
     Snapshot parent = tree.history().parent(snapshot);
-    if (tree.isWhole(snapshot) && snapshot.parentId() == null) {
+    if (tree.isWhole(snapshot) && snapshot.startsAfresh()) {
       var all = tree.totals(snapshot);
       long deletes = all.positionDeletes() + all.equalityDeletes();
       Volume added =

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How each retained snapshot relates to the one that a reader reads. */
@@ -49,7 +50,7 @@ public final class Lineage {
     ownLine = indexes(line);
     mainLine = indexes(lineTo(history.current()));
     replacedBelow =
-        line.stream().filter(s -> s.parentId() == null).mapToInt(Snapshot::index).max().orElse(0);
+        line.stream().filter(Snapshot::startsAfresh).mapToInt(Snapshot::index).max().orElse(0);
   }
 
   /**
@@ -108,10 +109,24 @@ public final class Lineage {
     return null;
   }
 
+  /**
+   * Whether both were published at once, as PyIceberg does with the halves of an overwrite: no
+   * metadata file was written between them, as far back as the log can tell.
+   */
+  public boolean isOneTransaction(Snapshot first, Snapshot second) {
+    List<Long> written = metadata.metadataLogMillis();
+    return Objects.equals(second.parentId(), first.id())
+        && first.timestampMillis() < second.timestampMillis()
+        && !written.isEmpty()
+        && written.get(0) < first.timestampMillis()
+        && written.stream()
+            .noneMatch(at -> first.timestampMillis() <= at && at < second.timestampMillis());
+  }
+
   /** Whether no commit has expired. Each takes a sequence number, so a gap in those shows one. */
   public boolean isComplete() {
     List<Snapshot> all = history.snapshots();
-    return all.stream().allMatch(s -> s.parentId() == null || history.parent(s) != null)
+    return all.stream().allMatch(s -> s.startsAfresh() || history.parent(s) != null)
         && all.stream().filter(s -> s.sequenceNumber() > 0).count()
             >= metadata.lastSequenceNumber();
   }
@@ -158,7 +173,7 @@ public final class Lineage {
       }
       logged = snapshot;
     }
-    if (logged != null && root.parentId() == null && wasMain.get(root.index())) {
+    if (logged != null && root.startsAfresh() && wasMain.get(root.index())) {
       return logged;
     }
     for (int index = root.index() - 1; index >= 0; index--) {

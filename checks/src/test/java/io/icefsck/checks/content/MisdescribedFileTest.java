@@ -10,6 +10,7 @@ import io.icefsck.finding.Depth;
 import io.icefsck.finding.Finding;
 import io.icefsck.finding.Severity;
 import io.icefsck.testing.TestTable;
+import io.icefsck.tree.Partition;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
@@ -178,6 +179,34 @@ class MisdescribedFileTest extends ContentFixture {
     commitWithBounds(table, table.write(table.orders(1, 3)), 2, text("z"), text("a"));
 
     assertThat(faults(check(table, Depth.DATA))).hasSize(1);
+  }
+
+  @Test
+  void aWrongCountIsAnErrorThoughAnOlderManifestHasTheRightOne() {
+    TestTable table = lake.create("db.t");
+    DataFile file = table.append(1, 10);
+    table.iceberg().newDelete().deleteFile(file).commit();
+    commit(table, describe(table, file).withMetrics(new Metrics(13L)));
+
+    assertThat(faults(check(table, Depth.FOOTERS)))
+        .filteredOn(finding -> finding.severity() == Severity.ERROR)
+        .extracting(Finding::type)
+        .containsExactly(RECORD_COUNT_MISMATCH);
+  }
+
+  @Test
+  void aBucketOfATimestampIsShownAsANumberAndOrcAtTheEpochIsNoFault() {
+    Schema schema = new Schema(optional(1, "at", Types.TimestampType.withoutZone()));
+    var spec = PartitionSpec.builderFor(schema).bucket("at", 3).build();
+    TestTable table = lake.create("db.t", schema, spec, FORMAT, "orc");
+    for (int tenths = 1; tenths < 6; tenths++) {
+      var time = LocalDateTime.of(1969, 12, 31, 23, 59, 59, tenths * 100_000_000);
+      table.append(List.of(table.row(time)));
+    }
+    var field = table.tree().metadata().layout().spec(0).fields().get(0);
+
+    assertThat(Partition.show(field, 2)).isEqualTo("2");
+    assertQuiet(table);
   }
 
   @Test

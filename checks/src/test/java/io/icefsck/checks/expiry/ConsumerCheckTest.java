@@ -149,6 +149,14 @@ class ConsumerCheckTest extends ExpiryFixture {
   }
 
   @Test
+  void anIdThatTheTableNeverHadIsUnknownAndNoError() {
+    at(first ^ 1, null);
+
+    assertThat(check().findings()).isEmpty();
+    assertThat(check().unchecked()).singleElement().asString().contains("mistyped");
+  }
+
+  @Test
   void aPositionFileIsReadHoweverItWasSaved() throws IOException {
     Ages.set(table, 9, 2, 1);
     Path file = folder.resolve("position");

@@ -67,6 +67,11 @@ class HistoryChecksTest extends ExpiryFixture {
     settings = settings.withTimeTravel(Duration.ofDays(7));
 
     assertThat(onlyRisk(EXPIRY_BREAKS_TIME_TRAVEL).message()).contains("only 2 days");
+
+    // As PyIceberg leaves it.
+    Damage.editMetadata(
+        table, json -> json.withObject("/snapshots/1").remove("parent-snapshot-id"));
+    assertThat(onlyRisk(EXPIRY_BREAKS_TIME_TRAVEL).message()).contains("only 2 days");
   }
 
   @Test
