@@ -48,6 +48,11 @@ interface Database {
       return new PostgresDatabase(postgres.get(), properties);
     }
     if (!uri.matches("(?s)[A-Za-z][\\w+.-]+:.*")) {
+      if (uri.matches("(?is).*([?&;]password=|//[^/]*:[^/]*@).*")) {
+        throw new SetupException(
+            "The catalog URI has a login but no scheme. Start it with jdbc:postgresql:// or"
+                + " postgresql://.");
+      }
       return new SqliteDatabase(uri);
     }
     throw new SetupException(

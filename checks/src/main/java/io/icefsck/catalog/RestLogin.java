@@ -74,6 +74,7 @@ final class RestLogin {
   /** A server's words without any secret that it may have echoed. */
   synchronized String redact(String text) {
     String clean = token == null ? text : text.replace(token, "***");
+    clean = clean.replaceAll("Basic [A-Za-z0-9+/]{15,}=*", "Basic ***");
     for (Map.Entry<String, String> property : properties.values().entrySet()) {
       String secret = property.getValue().replaceFirst("^[^:]*:", "").strip();
       if (property.getKey().matches("(?i).*(token|credential|secret.*|password|auth.*ion|key)")

@@ -69,7 +69,7 @@ record NextSteps(Scope scope, Coverage coverage, @Nullable Where where) {
                   "Run `icefsck check --depth data` on the table to find every such file, and"
                       + " rewrite them."));
       case VISIBLE -> {
-        if (aboutRows && !scope.question().thorough()) {
+        if (where != null && !scope.question().thorough()) {
           steps.add(
               advice(
                   "If you expected more rows, add --thorough, which also reads unreferenced files"

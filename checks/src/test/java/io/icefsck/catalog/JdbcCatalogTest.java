@@ -131,6 +131,8 @@ class JdbcCatalogTest {
         "jdbc:mysql://me:hunter2@127.0.0.1/db",
         "thrift://127.0.0.1:9083?password=hunter2",
         "postgresql://me:hunter2/db",
+        "//me:hunter2@127.0.0.1/db",
+        "127.0.0.1/db?password=hunter2",
         "postgresql://me:hunter2@127.0.0.1:99999/db",
         "jdbc:postgresql://127.0.0.1/db;password=hunter2",
         "http://me:hunter2@127.0.0.1",
