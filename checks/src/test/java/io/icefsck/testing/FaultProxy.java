@@ -15,6 +15,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -184,24 +185,43 @@ public final class FaultProxy implements AutoCloseable {
         head.replaceAll("(?i)\r\nconnection:[^\r]*", "")
             .replace(END_OF_HEAD, "\r\nConnection: close" + END_OF_HEAD);
     try (Socket server = new Socket(LOOPBACK, targetPort)) {
-      // Leaves no TIME_WAIT behind, on which a later connection from the same port could stall.
-      server.setSoLinger(true, 0);
       server.getOutputStream().write(closing.getBytes(ISO_8859_1));
       server.getOutputStream().write(body);
-      return server.getInputStream().readAllBytes();
+      return readAnswer(new BufferedInputStream(server.getInputStream()), head.startsWith("HEAD "));
     }
   }
 
+  /** Stops at the answer's own end, since SeaweedFS now and then leaves the connection open. */
+  private static byte[] readAnswer(InputStream in, boolean headOnly) throws IOException {
+    String head = readHead(in);
+    Matcher length = LENGTH.matcher(head);
+    String body;
+    if (headOnly) {
+      body = "";
+    } else if (length.find()) {
+      body = new String(in.readNBytes(Integer.parseInt(length.group(1))), ISO_8859_1);
+    } else if (head.toLowerCase(Locale.ROOT).contains("transfer-encoding: chunked")) {
+      body = readThrough(in, "\r\n0" + END_OF_HEAD);
+    } else {
+      body = new String(in.readAllBytes(), ISO_8859_1);
+    }
+    return (head + body).getBytes(ISO_8859_1);
+  }
+
   private static String readHead(InputStream in) throws IOException {
-    StringBuilder head = new StringBuilder();
-    while (head.indexOf(END_OF_HEAD, head.length() - END_OF_HEAD.length()) < 0) {
+    return readThrough(in, END_OF_HEAD);
+  }
+
+  private static String readThrough(InputStream in, String end) throws IOException {
+    StringBuilder text = new StringBuilder();
+    while (text.indexOf(end, text.length() - end.length()) < 0) {
       int next = in.read();
       if (next < 0) {
         throw new EOFException();
       }
-      head.append((char) next);
+      text.append((char) next);
     }
-    return head.toString();
+    return text.toString();
   }
 
   private static byte[] error(String request, int status, String code) {

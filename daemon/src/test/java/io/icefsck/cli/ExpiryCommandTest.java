@@ -60,6 +60,7 @@ class ExpiryCommandTest {
 
   @Test
   void harmThatIsAlreadyDoneDoesNotBlock() throws IOException {
+    Damage.editMetadata(orders, json -> json.withArray("snapshots").remove(0));
     Run run = expiry("--config", config("snapshot_id: '42'"), "--fail-on", "warning");
     assertThat(run.exit()).isZero();
     assertThat(run.out()).contains("SAFE db.orders", "expiry-breaks-consumer");

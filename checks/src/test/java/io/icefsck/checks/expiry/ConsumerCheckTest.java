@@ -116,6 +116,7 @@ class ConsumerCheckTest extends ExpiryFixture {
     assertThat(risks()).isEmpty();
 
     checkpoint(1);
+    expire(first);
     assertThat(onlyRisk(EXPIRY_BREAKS_CONSUMER).severity()).isEqualTo(Severity.ERROR);
   }
 
