@@ -48,7 +48,7 @@ class StagesTest extends LakeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"read", "reconcile", "verify", "skim"})
-  void lostWorkGivesUnknownAndNoOrphans(String stage) {
+  void lostWorkWithholdsOrphansAndLeavesItsOwnTableUnknown(String stage) {
     TestTable table = table("db.orders");
     table.append(1, 2);
     table("db.other").append(1, 2);
@@ -58,8 +58,9 @@ class StagesTest extends LakeTest {
 
     TableReport report = check(new Split(2, stage), "db.orders").tables().get(0);
 
-    assertThat(report.verdict()).isEqualTo(Verdict.UNKNOWN);
-    assertThat(report.unchecked()).containsExactly("Lost " + stage + ".");
+    boolean onAnotherTable = stage.equals("skim");
+    assertThat(report.verdict()).isEqualTo(onAnotherTable ? Verdict.OK : Verdict.UNKNOWN);
+    assertThat(report.orphans().reason()).endsWith("Lost " + stage + ".");
     assertThat(report.findings()).isEmpty();
     assertThat(report.orphans().status()).isEqualTo(Orphans.Status.WITHHELD);
   }
