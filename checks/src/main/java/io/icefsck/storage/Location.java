@@ -151,17 +151,22 @@ public record Location(String text) implements Comparable<Location> {
     }
   }
 
-  /** No part is empty or starts with a dot. This runs for each entry of each manifest. */
+  /** No part is empty, "." or "..". This runs for each entry of each manifest. */
   private static boolean isTidy(String path) {
     for (int slash = path.indexOf('/');
         slash >= 0 && slash + 1 < path.length();
         slash = path.indexOf('/', slash + 1)) {
       char next = path.charAt(slash + 1);
-      if (next == '/' || next == '.') {
+      // A folder such as .cache is a name like any other.
+      if (next == '/' || (next == '.' && isDotOrEnd(path, slash + 2))) {
         return false;
       }
     }
     return !path.startsWith(".");
+  }
+
+  private static boolean isDotOrEnd(String path, int at) {
+    return at == path.length() || path.charAt(at) == '.' || path.charAt(at) == '/';
   }
 
   private static String absolute(String relative) {
