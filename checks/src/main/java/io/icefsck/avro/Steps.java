@@ -50,11 +50,16 @@ public final class Steps {
   }
 
   public static <T> Step<T> string(Schema schema, BiConsumer<T, String> set) {
+    return rawString(schema, (in, target) -> set.accept(target, in.readString()));
+  }
+
+  /** A string that the given step reads for itself. */
+  public static <T> Step<T> rawString(Schema schema, Step<T> read) {
     return orNull(
         schema,
         type -> {
           expect(type, Schema.Type.STRING);
-          return (in, target) -> set.accept(target, in.readString());
+          return read;
         });
   }
 

@@ -41,6 +41,15 @@ public final class EntryColumns implements Serializable {
     return (short) mark;
   }
 
+  /** The same, for a path that is all ASCII. */
+  static short plainSpellingOf(ManifestEntry entry) {
+    int mark = entry.pathLength;
+    for (int i = 0; i < Math.min(SCHEME_CHARS, entry.pathLength); i++) {
+      mark = 31 * mark + entry.block[entry.pathStart + i];
+    }
+    return (short) mark;
+  }
+
   public int count() {
     return count;
   }
@@ -98,7 +107,7 @@ public final class EntryColumns implements Serializable {
     return sequences == null ? firstSequence : sequences[position];
   }
 
-  void add(FileKey key, ManifestEntry entry) {
+  void add(FileKey key, short spelling, ManifestEntry entry) {
     if (count == highs.length) {
       resize(2 * count + 16);
     }
@@ -107,7 +116,7 @@ public final class EntryColumns implements Serializable {
     sizes[count] = entry.size;
     records[count] = entry.recordCount;
     partitions[count] = entry.partition.key();
-    spellings[count] = spellingOf(entry.path);
+    spellings[count] = spelling;
     kinds[count] =
         (byte)
             (entry.statusCode | entry.contentCode << 2 | (entry.isDeletionVector() ? VECTOR : 0));

@@ -2,6 +2,7 @@ package io.icefsck.tree;
 
 import static java.util.Map.entry;
 
+import io.icefsck.avro.AvroInput;
 import io.icefsck.avro.Step;
 import io.icefsck.avro.Steps;
 import java.util.List;
@@ -75,7 +76,7 @@ record EntryDecoder(
   private static @Nullable Step<ManifestEntry> fileField(Schema.Field field) {
     Schema type = field.schema();
     return switch (FieldIds.of(field, IDS)) {
-      case 100 -> Steps.string(type, (e, value) -> e.path = value);
+      case 100 -> Steps.rawString(type, EntryDecoder::markPath);
       case 101 -> Steps.string(type, (e, value) -> e.format = value);
       case 102 -> markPartition(Steps.skip(type));
       case 103 -> Steps.number(type, (e, value) -> e.recordCount = value);
@@ -97,6 +98,12 @@ record EntryDecoder(
       case 145 -> Steps.number(type, (e, value) -> e.contentSize = value);
       default -> null;
     };
+  }
+
+  /** Most paths are only hashed, so their text is made on demand. */
+  private static void markPath(AvroInput in, ManifestEntry entry) {
+    entry.pathLength = in.readLength();
+    entry.pathStart = in.skip(entry.pathLength);
   }
 
   /** Neighbouring entries mostly share their tuple, so the reader decodes it only on a change. */

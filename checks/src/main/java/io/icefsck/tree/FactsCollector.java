@@ -28,6 +28,7 @@ final class FactsCollector {
 
   private final PinnedTable table;
   private final List<PinnedTable.Root> roots;
+  private final PlainPaths plainPaths;
   private final ManifestReader manifest;
   private final EntryColumns entries;
   private final long[] files = new long[3];
@@ -48,6 +49,7 @@ final class FactsCollector {
   private FactsCollector(PinnedTable table, ManifestReader manifest) {
     this.table = table;
     this.roots = table.roots();
+    this.plainPaths = new PlainPaths(table);
     this.manifest = manifest;
     this.lackingInTuple = manifest.fieldsLackingInTuple();
     Tally listed = manifest.ref().files();
@@ -70,9 +72,17 @@ final class FactsCollector {
   }
 
   private void add(ManifestEntry entry) {
-    Location file = table.resolve(entry.path);
-    FileKey key = FileKey.of(file);
-    entries.add(key, entry);
+    FileKey key = plainPaths.keyOf(entry);
+    if (key != null) {
+      entries.add(key, EntryColumns.plainSpellingOf(entry), entry);
+    } else {
+      Location file = table.resolve(entry.path());
+      key = FileKey.of(file);
+      entries.add(key, EntryColumns.spellingOf(entry.path()), entry);
+      if (entry.isLive()) {
+        noteIfForeign(file);
+      }
+    }
     files[entry.statusCode]++;
     rows[entry.statusCode] += entry.recordCount;
     sums[entry.statusCode] += key.low();
@@ -101,7 +111,6 @@ final class FactsCollector {
     } else if (entry.firstRowId < 0) {
       rowsWithoutIds += Math.max(0, entry.recordCount);
     }
-    noteIfForeign(file);
   }
 
   private @Nullable FileKey bareKey(@Nullable String path) {

@@ -7,7 +7,12 @@ import org.apache.commons.codec.digest.MurmurHash3;
 /** A 128-bit hash that stands in for a location, so that a million files need no strings. */
 public record FileKey(long high, long low) {
   public static FileKey of(Location file) {
-    long[] hash = MurmurHash3.hash128x64(file.text().getBytes(StandardCharsets.UTF_8));
+    byte[] text = file.text().getBytes(StandardCharsets.UTF_8);
+    return of(text, text.length);
+  }
+
+  static FileKey of(byte[] utf8, int length) {
+    long[] hash = MurmurHash3.hash128x64(utf8, 0, length, 0);
     return new FileKey(hash[0], hash[1]);
   }
 

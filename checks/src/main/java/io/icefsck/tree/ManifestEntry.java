@@ -21,7 +21,10 @@ public final class ManifestEntry {
   final BoundsById upperBounds = new BoundsById();
   final List<Integer> equalityIds = new ArrayList<>(0);
   Partition partition = Partition.NONE;
-  String path = "";
+  byte[] block = new byte[0];
+  private @Nullable String path;
+  int pathStart;
+  int pathLength;
   String format = "";
   @Nullable String referencedDataFile;
   @Nullable Long snapshotId;
@@ -73,6 +76,9 @@ public final class ManifestEntry {
 
   /** As recorded. */
   public String path() {
+    if (path == null) {
+      path = new String(block, pathStart, pathLength, StandardCharsets.UTF_8);
+    }
     return path;
   }
 
@@ -167,7 +173,7 @@ public final class ManifestEntry {
     copy.upperBounds.copyFrom(upperBounds);
     copy.equalityIds.addAll(equalityIds);
     copy.partition = partition;
-    copy.path = path;
+    copy.path = path();
     copy.format = format;
     copy.referencedDataFile = referencedDataFile;
     copy.snapshotId = snapshotId;
@@ -193,7 +199,10 @@ public final class ManifestEntry {
     lowerBounds.clear(block);
     upperBounds.clear(block);
     equalityIds.clear();
-    path = "";
+    this.block = block;
+    path = null;
+    pathStart = 0;
+    pathLength = 0;
     format = "";
     referencedDataFile = null;
     snapshotId = null;

@@ -105,7 +105,7 @@ public final class ManifestReader {
   private ManifestEntry next(AvroInput in) {
     entry.reset(in.bytes());
     decoder.entries().read(in, entry);
-    if (entry.path.isEmpty() || !isCode(entry.statusCode) || !isCode(entry.contentCode)) {
+    if (entry.pathLength == 0 || !isCode(entry.statusCode) || !isCode(entry.contentCode)) {
       throw new MalformedAvroException("an entry has no path, or an unknown status or content");
     }
     entry.position = nextPosition++;
