@@ -47,6 +47,52 @@ public final class AvroInput {
     position = at;
   }
 
+  /** Reads pairs of numbers into the arrays. The short forms are spelt out, for speed. */
+  public void readPairs(int[] keys, long[] values, int from, int to) {
+    byte[] in = bytes;
+    int at = position;
+    for (int i = from; i < to; i++) {
+      if (limit - at > 2 && (in[at] | in[at + 1]) >= 0) {
+        keys[i] = (int) unzigzag(in[at]);
+        values[i] = unzigzag(in[at + 1]);
+        at += 2;
+      } else if (limit - at > 2 && (in[at] | in[at + 2]) >= 0) {
+        keys[i] = (int) unzigzag(in[at]);
+        values[i] = unzigzag((in[at + 1] & 0x7f) | in[at + 2] << 7);
+        at += 3;
+      } else {
+        position = at;
+        keys[i] = (int) readLong();
+        values[i] = readLong();
+        at = position;
+      }
+    }
+    position = at;
+  }
+
+  /** Likewise for pairs of a number and bytes, which stay where they are. */
+  public void readSlices(int[] keys, int[] starts, int[] lengths, int from, int to) {
+    byte[] in = bytes;
+    int at = position;
+    for (int i = from; i < to; i++) {
+      // The last clause: a length with its low bit set is negative.
+      if (limit - at > 65 && (in[at] | in[at + 1]) >= 0 && (in[at + 1] & 1) == 0) {
+        keys[i] = (int) unzigzag(in[at]);
+        int length = in[at + 1] >> 1;
+        lengths[i] = length;
+        starts[i] = at + 2;
+        at += 2 + length;
+      } else {
+        position = at;
+        keys[i] = (int) readLong();
+        lengths[i] = readLength();
+        starts[i] = skip(lengths[i]);
+        at = position;
+      }
+    }
+    position = at;
+  }
+
   private boolean isOneByte() {
     return position < limit && bytes[position] >= 0;
   }

@@ -1,5 +1,6 @@
 package io.icefsck.tree;
 
+import io.icefsck.avro.AvroInput;
 import java.util.Arrays;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
@@ -59,14 +60,27 @@ public final class BoundsById {
   }
 
   void add(int id, int start, int length) {
-    if (size == ids.length) {
-      ids = Arrays.copyOf(ids, 2 * size + 16);
-      starts = Arrays.copyOf(starts, ids.length);
-      lengths = Arrays.copyOf(lengths, ids.length);
-    }
+    makeRoom(1);
     ids[size] = id;
     starts[size] = start;
     lengths[size++] = length;
+  }
+
+  void read(AvroInput in, int items) {
+    for (int left = items; left > 0; left -= CountsById.STEP) {
+      int more = Math.min(left, CountsById.STEP);
+      makeRoom(more);
+      in.readSlices(ids, starts, lengths, size, size + more);
+      size += more;
+    }
+  }
+
+  private void makeRoom(int more) {
+    if (size + more > ids.length) {
+      ids = Arrays.copyOf(ids, 2 * size + more);
+      starts = Arrays.copyOf(starts, ids.length);
+      lengths = Arrays.copyOf(lengths, ids.length);
+    }
   }
 
   void copyFrom(BoundsById other) {

@@ -1,9 +1,13 @@
 package io.icefsck.tree;
 
+import io.icefsck.avro.AvroInput;
 import java.util.Arrays;
 
 /** One count for each column of a file, in arrays that are used again for the next entry. */
 public final class CountsById {
+  /** So many items are read at a time, so that a garbled count allocates little. */
+  static final int STEP = 1_024;
+
   private int[] ids = new int[0];
   private long[] counts = new long[0];
   private int size;
@@ -48,12 +52,25 @@ public final class CountsById {
   }
 
   void add(int id, long count) {
-    if (size == ids.length) {
-      ids = Arrays.copyOf(ids, 2 * size + 16);
-      counts = Arrays.copyOf(counts, ids.length);
-    }
+    makeRoom(1);
     ids[size] = id;
     counts[size++] = count;
+  }
+
+  void read(AvroInput in, int items) {
+    for (int left = items; left > 0; left -= STEP) {
+      int more = Math.min(left, STEP);
+      makeRoom(more);
+      in.readPairs(ids, counts, size, size + more);
+      size += more;
+    }
+  }
+
+  private void makeRoom(int more) {
+    if (size + more > ids.length) {
+      ids = Arrays.copyOf(ids, 2 * size + more);
+      counts = Arrays.copyOf(counts, ids.length);
+    }
   }
 
   void copyFrom(CountsById other) {

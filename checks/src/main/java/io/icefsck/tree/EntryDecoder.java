@@ -127,9 +127,7 @@ record EntryDecoder(
           return (in, e) -> {
             CountsById counts = map.apply(e);
             for (int items = in.readItemCount(); items > 0; items = in.readItemCount()) {
-              for (int i = 0; i < items; i++) {
-                counts.add((int) in.readLong(), in.readLong());
-              }
+              counts.read(in, items);
             }
           };
         });
@@ -149,11 +147,7 @@ record EntryDecoder(
           return (in, e) -> {
             BoundsById bounds = map.apply(e);
             for (int items = in.readItemCount(); items > 0; items = in.readItemCount()) {
-              for (int i = 0; i < items; i++) {
-                int id = (int) in.readLong();
-                int length = in.readLength();
-                bounds.add(id, in.skip(length), length);
-              }
+              bounds.read(in, items);
             }
           };
         });

@@ -1,0 +1,44 @@
+package io.icefsck.avro;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Random;
+import org.apache.avro.io.EncoderFactory;
+import org.junit.jupiter.api.Test;
+
+class AvroInputTest {
+  private static final int ITEMS = 5_000;
+
+  @Test
+  void readsInBulkWhatAvroWroteAtEveryWidth() throws IOException {
+    Random random = new Random(1);
+    int[] keys = random.ints(ITEMS, -100, 200).toArray();
+    long[] values = random.longs(ITEMS).map(bits -> bits >> (40 + random.nextInt(24))).toArray();
+    int[] lengths = random.ints(ITEMS, 0, 130).toArray();
+    var written = new ByteArrayOutputStream();
+    var out = EncoderFactory.get().directBinaryEncoder(written, null);
+    int[] starts = new int[ITEMS];
+    for (int i = 0; i < ITEMS; i++) {
+      out.writeInt(keys[i]);
+      out.writeLong(values[i]);
+    }
+    for (int i = 0; i < ITEMS; i++) {
+      out.writeInt(keys[i]);
+      out.writeBytes(new byte[lengths[i]]);
+      starts[i] = written.size() - lengths[i];
+    }
+    AvroInput in = new AvroInput(written.toByteArray(), 0, written.size());
+    int[][] read = new int[4][ITEMS];
+    long[] readValues = new long[ITEMS];
+
+    in.readPairs(read[0], readValues, 0, ITEMS);
+    in.readSlices(read[1], read[2], read[3], 0, ITEMS);
+
+    assertThat(readValues).isEqualTo(values);
+    assertThat(Arrays.asList(read)).containsExactly(keys, keys, starts, lengths);
+    assertThat(in.remaining()).isZero();
+  }
+}
