@@ -1,7 +1,11 @@
 package io.icefsck.config;
 
+import static com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_JAVA_COMMENTS;
+import static com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_TRAILING_COMMA;
+import static com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_YAML_COMMENTS;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.icefsck.finding.SetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,10 +35,16 @@ public final class SavedOrphans {
    * @throws SetupException if the file is no such list
    */
   public static List<String> read(Path file) {
-    String text = TextFile.read(file, MAX_BYTES).strip();
-    if (text.startsWith("{") || text.startsWith("[")) {
-      return fromJson(file, text);
+    String saved = TextFile.read(file, MAX_BYTES);
+    if (saved
+        .lines()
+        .map(String::strip)
+        .filter(line -> !line.isEmpty() && !line.startsWith("#") && !line.startsWith("//"))
+        .limit(1)
+        .anyMatch(line -> line.startsWith("{") || line.startsWith("["))) {
+      return fromJson(file, saved);
     }
+    String text = saved.strip();
     List<String> top = text.lines().limit(MAX_LINES_ABOVE_HEADER + 1).toList();
     int offset = 0;
     for (String line : top) {
@@ -53,7 +63,11 @@ public final class SavedOrphans {
 
   private static List<String> fromJson(Path file, String text) {
     try {
-      return new ObjectMapper().readTree(text).findValuesAsText("path");
+      return JsonMapper.builder()
+          .enable(ALLOW_JAVA_COMMENTS, ALLOW_YAML_COMMENTS, ALLOW_TRAILING_COMMA)
+          .build()
+          .readTree(text)
+          .findValuesAsText("path");
     } catch (JsonProcessingException e) {
       int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
       throw new SetupException(

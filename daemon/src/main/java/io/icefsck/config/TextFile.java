@@ -12,15 +12,18 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** Reads a file that a person wrote, however their editor or spreadsheet saved it. */
 public final class TextFile {
   private static final Charset WINDOWS = Charset.forName("windows-1252");
+  private static final Pattern CODE_FENCE = Pattern.compile("(?m)^```\\w* *$");
 
   private TextFile() {}
 
   /**
-   * The text with no byte-order mark and plain line feeds. The name "-" reads standard input.
+   * The text with plain line feeds, and without a byte-order mark or the code fence of a chat
+   * window. The name "-" reads standard input.
    *
    * @throws SetupException if it cannot be read, or is larger than {@code maxBytes}
    */
@@ -31,7 +34,8 @@ public final class TextFile {
         throw new SetupException(
             file + " is larger than the limit of " + Words.bytes(maxBytes) + ".");
       }
-      return decode(bytes).replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n');
+      String text = decode(bytes).replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n');
+      return CODE_FENCE.matcher(text).replaceAll("");
     } catch (NoSuchFileException e) {
       throw new SetupException("Cannot read " + file + ": there is no such file.", e);
     } catch (AccessDeniedException e) {

@@ -26,6 +26,10 @@ public final class YamlFile {
   private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([^}]*)}");
   private static final Pattern INDENT = Pattern.compile("(?m)^[ \\t\\u00a0]+");
 
+  /** A key, and after it the non-breaking space that YAML does not take for one. */
+  private static final Pattern KEY_END =
+      Pattern.compile("(?m)^([ \\t\\u00a0-]*+[\\w.-]++:)\\u00a0");
+
   /** A whole value in the quotes that word processors and chat windows put in. */
   private static final Pattern CURLY_QUOTES =
       Pattern.compile("(?m)([:\\-,\\[{] *)[“‘„]([^“”‘’\"\\\\\\n]*)[”’“](?= *([,\\]}#]|$))");
@@ -66,12 +70,32 @@ public final class YamlFile {
 
   /** The file's node tree, in which every scalar is still text; null if it is empty. */
   public static @Nullable Node compose(Path path) {
-    // YAML forbids tabs in indentation, and web pages paste non-breaking spaces there.
-    String text =
-        INDENT
-            .matcher(TextFile.read(path, MAX_BYTES))
-            .replaceAll(indent -> indent.group().replace("\t", "  ").replace('\u00a0', ' '));
+    String text = KEY_END.matcher(TextFile.read(path, MAX_BYTES)).replaceAll("$1 ");
     text = CURLY_QUOTES.matcher(text).replaceAll("$1\"$2\"");
+    try {
+      return parse(path, indented(text, 2));
+    } catch (SetupException narrow) {
+      // Among lines that are indented with spaces, a tab may stand for more of them.
+      for (int width = 4; width <= 8 && text.contains("\t"); width *= 2) {
+        try {
+          return parse(path, indented(text, width));
+        } catch (SetupException wide) {
+          narrow.addSuppressed(wide);
+        }
+      }
+      throw narrow;
+    }
+  }
+
+  /** YAML forbids tabs in indentation, and web pages paste non-breaking spaces there. */
+  private static String indented(String text, int tabWidth) {
+    String tab = " ".repeat(tabWidth);
+    return INDENT
+        .matcher(text)
+        .replaceAll(indent -> indent.group().replace("\t", tab).replace('\u00a0', ' '));
+  }
+
+  private static @Nullable Node parse(Path path, String text) {
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
     options.setCodePointLimit(2 * MAX_BYTES);

@@ -67,6 +67,9 @@ class ConfigTest {
             CLEAN.getBytes(UTF_16),
             CLEAN.getBytes("windows-1252"),
             CLEAN.replace("  ", "\t").getBytes(UTF_8),
+            CLEAN.replace("    time_travel", "\ttime_travel").getBytes(UTF_8),
+            CLEAN.replace("time_travel: ", "time_travel:\u00a0").getBytes(UTF_8),
+            ("```yaml\n" + CLEAN + "```\n").getBytes(UTF_8),
             CLEAN.replace("\"sales.*\"", "“sales.*”").getBytes(UTF_8),
             CLEAN
                 .replace("time_travel", "Time-Travel")
