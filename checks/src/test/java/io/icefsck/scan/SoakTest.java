@@ -20,6 +20,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +37,11 @@ class SoakTest {
   private static final int CHECKS = Integer.getInteger("soak.checks", 30);
 
   /** No minimum age: only the second look at the pointer keeps committed files off the list. */
-  private static final ScanOptions OPTIONS = ScanOptions.DEFAULTS.withOrphanMinAge(Duration.ZERO);
+  private static final ScanOptions OPTIONS =
+      ScanOptions.DEFAULTS.withOrphanMinAge(Duration.ZERO).withMaxFindings(Integer.MAX_VALUE);
+
+  /** Longer than a writer takes to commit a file. */
+  private static final Duration GRACE = Duration.ofSeconds(20);
 
   private record Tally(int checks, int unknown, int withheld) {}
 
@@ -83,6 +88,8 @@ class SoakTest {
     int check = 0;
     int unknown = 0;
     int withheld = 0;
+    int deleted = 0;
+    Map<String, Instant> firstListed = new HashMap<>();
     try (Lakehouse lakehouse =
             Lakehouse.open(
                 List.of(CatalogSettings.ofUri(lake.uri(), reader)), LocationMap.IDENTITY);
@@ -103,15 +110,31 @@ class SoakTest {
             .doesNotContainAnyElementsOf(committed);
         unknown += report.isComplete() ? 0 : 1;
         withheld += report.orphans().status() == Orphans.Status.WITHHELD ? 1 : 0;
+        deleted += deleteOldOrphans(report, firstListed, table.iceberg().io());
         if (check == CHECKS / 2) {
           findsARemovedFile(lakehouse, table.iceberg().io(), anchor);
         }
       }
       System.out.printf(
-          "Soak on %s: %d checks beside %d commits, %d unknown, %d withheld%n",
-          title, check, one.commits() + two.commits(), unknown, withheld);
+          "Soak on %s: %d checks beside %d commits, %d unknown, %d withheld, %d orphans deleted%n",
+          title, check, one.commits() + two.commits(), unknown, withheld, deleted);
     }
     return new Tally(check, unknown, withheld);
+  }
+
+  /** Cleans up as a user would, so a false orphan becomes a missing file in a later check. */
+  private static int deleteOldOrphans(
+      TableReport report, Map<String, Instant> firstListed, FileIO io) {
+    Instant now = Instant.now();
+    int deleted = 0;
+    for (Finding finding : report.findings()) {
+      if (finding.type() == FindingType.ORPHAN_FILE
+          && firstListed.computeIfAbsent(finding.path(), path -> now).plus(GRACE).isBefore(now)) {
+        io.deleteFile(finding.path());
+        deleted++;
+      }
+    }
+    return deleted;
   }
 
   /** The first check that is complete must name it. */
