@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Exemptions {
   private static final Pattern FLINK_MANIFEST =
       Pattern.compile("[^-]+-.+-\\d{5}-\\d+-\\d+-\\d{5}(-.*)?\\.avro");
+  private static final Pattern CHECKPOINT_FILE = Pattern.compile("\\d+(\\.compact)?|_metadata");
   private static final Pattern SPARK_CHECKPOINT =
       Pattern.compile("(.*?)/(offsets|commits|sources/\\d+(/offsets)?)/\\d+(\\.compact)?");
   private static final Pattern FLINK_CHECKPOINT =
@@ -119,7 +120,7 @@ final class Exemptions {
       if (folder.name().equals("metadata") && !holdsOwnFiles(home)) {
         places.add(home);
       }
-    } else if (FLINK_MANIFEST.matcher(file.name()).matches()) {
+    } else if (isFlinkManifest(file)) {
       sparePending(file, findings);
     } else if (OTHER_FORMATS.contains(folder.name()) && folder.parent().equals(table.home())) {
       findings.withholdOrphans(
@@ -131,7 +132,14 @@ final class Exemptions {
     }
   }
 
+  private static boolean isFlinkManifest(Location file) {
+    return file.text().endsWith(".avro") && FLINK_MANIFEST.matcher(file.name()).matches();
+  }
+
   private void spareCheckpoint(Location file) {
+    if (!CHECKPOINT_FILE.matcher(file.name()).matches()) {
+      return;
+    }
     Matcher spark = SPARK_CHECKPOINT.matcher(file.text());
     if (spark.matches()) {
       Location checkpoint = new Location(spark.group(1));
@@ -155,7 +163,7 @@ final class Exemptions {
   private void sparePendingIn(Location folder, Findings findings) {
     try {
       table.storage().children(folder).files().stream()
-          .filter(file -> FLINK_MANIFEST.matcher(file.location().name()).matches())
+          .filter(file -> isFlinkManifest(file.location()))
           .forEach(file -> sparePending(file.location(), findings));
     } catch (StorageException e) {
       findings.withholdOrphans("Flink's pending manifests could not be listed. " + e.reason());

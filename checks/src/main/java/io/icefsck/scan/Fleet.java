@@ -30,7 +30,7 @@ final class Fleet {
   private final ManifestCache cache;
   private final Listings listings;
   private final Map<TableName, Footprint> remembered;
-  private final Map<TableName, Footprint> footprints = new ConcurrentHashMap<>();
+  private final Footprints footprints = new Footprints();
   private final Map<Footprint, TableName> departed = new ConcurrentHashMap<>();
   private final Set<TableName> current = ConcurrentHashMap.newKeySet();
   private final Set<TableName> placeless = ConcurrentHashMap.newKeySet();
@@ -108,7 +108,7 @@ final class Fleet {
   }
 
   /** Each table's roots, from its metadata file alone. */
-  synchronized Map<TableName, Footprint> places() {
+  synchronized Footprints places() {
     if (current.size() < roster.owners().size()) {
       workers.forEach(
           roster.owners().stream().filter(table -> !current.contains(table)).toList(),
@@ -118,13 +118,8 @@ final class Fleet {
   }
 
   /** Each table's whole footprint, for which its manifests are read. */
-  synchronized Map<TableName, Footprint> footprints() {
-    List<TableName> unread =
-        places().entrySet().stream()
-            .filter(entry -> !entry.getValue().walked())
-            .map(Map.Entry::getKey)
-            .toList();
-    workers.forEach(unread, table -> read(table, true));
+  synchronized Footprints footprints() {
+    workers.forEach(places().unwalked(), table -> read(table, true));
     return footprints;
   }
 
@@ -135,7 +130,7 @@ final class Fleet {
 
   /** Whether some table may write to folders that nothing told of. */
   boolean hasUnknownRoots() {
-    return hasPlacelessTables() || footprints.values().stream().anyMatch(Footprint::isGuess);
+    return hasPlacelessTables() || footprints.all().stream().anyMatch(Footprint::isGuess);
   }
 
   /** How many tables, other than these, could not be read. */
@@ -196,7 +191,8 @@ final class Fleet {
       throw e;
     } catch (RuntimeException e) {
       // The table's own check says what is wrong, be it a bug of ours.
-      Footprint known = footprints.getOrDefault(table, remembered.get(table));
+      Footprint before = footprints.get(table);
+      Footprint known = before == null ? remembered.get(table) : before;
       if (known != null) {
         footprints.put(table, known.unreadable());
       }

@@ -63,7 +63,7 @@ record Footprint(
   Footprint orAsBefore(@Nullable Footprint earlier) {
     return earlier == null || (readable && walked)
         ? this
-        : with(Stream.concat(earlier.roots.stream(), earlier.borrowed.stream()), readable, walked);
+        : with(earlier.folders().stream(), readable, walked);
   }
 
   Footprint unreadable() {
@@ -83,6 +83,11 @@ record Footprint(
     return roots.get(0);
   }
 
+  /** Every folder that may hold a file of the table. */
+  List<Location> folders() {
+    return Stream.concat(roots.stream(), borrowed.stream()).toList();
+  }
+
   /** Whether this is the table's folder, or the one around its metadata folder. */
   boolean livesAt(Location folder) {
     return roots.contains(folder) || folder.equals(metadataHome);
@@ -99,8 +104,7 @@ record Footprint(
   }
 
   boolean touches(Footprint other) {
-    return other.roots.stream().anyMatch(this::touches)
-        || other.borrowed.stream().anyMatch(this::touches);
+    return other.folders().stream().anyMatch(this::touches);
   }
 
   private Footprint with(Stream<Location> folders, boolean isReadable, boolean isWalked) {

@@ -85,10 +85,8 @@ final class Listings {
       return false;
     }
     Location real = table.storage().real(root);
-    return fleet.places().entrySet().stream()
-        .anyMatch(
-            other ->
-                other.getValue().roots().contains(real) && !other.getKey().equals(table.name()));
+    return fleet.places().near(List.of(real), other -> other.roots().contains(real)).stream()
+        .anyMatch(other -> !other.equals(table.name()));
   }
 
   private Listed listShared(
@@ -169,7 +167,7 @@ final class Listings {
   }
 
   private Collection<Location> allRoots() {
-    return fleet.places().values().stream().flatMap(place -> place.roots().stream()).toList();
+    return fleet.places().all().stream().flatMap(place -> place.roots().stream()).toList();
   }
 
   private static void takeFrom(InventoryIndex inventory, Location root, Consumer<StoredFile> sink) {

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.roaringbitmap.RoaringBitmap;
@@ -52,16 +53,19 @@ final class Ownership {
   private void reportSharedLocation() {
     List<TableName> sharers =
         others(
-            fleet.places(),
-            other ->
-                other.isGuess()
-                    ? other.home().equals(own.home())
-                    : other.home().overlaps(own.home()));
+            fleet
+                .places()
+                .near(
+                    List.of(own.home()),
+                    other ->
+                        other.isGuess()
+                            ? other.home().equals(own.home())
+                            : other.home().overlaps(own.home())));
     // A copy shares its original's location by nature, and has a finding of its own.
     if (sharers.isEmpty() || draft.isCopy || draft.state == null) {
       return;
     }
-    Location theirs = fleet.places().getOrDefault(sharers.get(0), own).home();
+    Location theirs = Objects.requireNonNullElse(fleet.places().get(sharers.get(0)), own).home();
     String where =
         theirs.equals(own.home()) ? "at" : own.home().contains(theirs) ? "inside" : "around";
     String more = sharers.size() > 1 ? " So do " + (sharers.size() - 1) + " more." : "";
@@ -83,10 +87,10 @@ final class Ownership {
     Predicate<Footprint> isIt =
         other ->
             uuid.equals(other.uuid()) || (other.uuid() == null && other.touches(stranger.file()));
-    if (others(fleet.places(), isIt).isEmpty()) {
+    if (others(fleet.places().anywhere(isIt)).isEmpty()) {
       fleet.catchUp();
     }
-    if (!others(fleet.places(), isIt).isEmpty()) {
+    if (!others(fleet.places().anywhere(isIt)).isEmpty()) {
       return;
     }
     if (fleet.hasPlacelessTables() || !fleet.roster().unlisted().isEmpty()) {
@@ -122,7 +126,7 @@ final class Ownership {
           "The catalog " + catalog + " could not be read, and its tables may need these files.");
     }
     boolean borrowable = draft.candidates.stream().anyMatch(OrphanCandidate::couldBeBorrowed);
-    Map<TableName, Footprint> footprints;
+    Footprints footprints;
     try {
       footprints = borrowable ? fleet.footprints() : fleet.places();
     } catch (LostWorkException e) {
@@ -132,13 +136,13 @@ final class Ownership {
     Set<Location> folders = new HashSet<>();
     draft.candidates.forEach(candidate -> folders.add(candidate.location().parent()));
     List<Location> places = folders.stream().map(storage::real).toList();
-    if (fleet.hasUnknownRoots() && !places.stream().allMatch(own.home()::contains)) {
+    if (!places.stream().allMatch(own.home()::contains) && fleet.hasUnknownRoots()) {
       draft.ledger.withholdOrphans(
           "A table that could not be read may write to the same data folder.");
     }
     Predicate<Footprint> isNear =
         them -> them.touches(own) && places.stream().anyMatch(them::touches);
-    for (TableName other : others(footprints, isNear)) {
+    for (TableName other : others(footprints.near(own.folders(), isNear))) {
       if (draft.withheldBecause() == null && !draft.candidates.isEmpty()) {
         fleet.ask(other, Depth.FILES, draft).ifPresent(this::dropNeededBy);
       }
@@ -170,8 +174,10 @@ final class Ownership {
 
   private void answer(FleetQuestion question) {
     Set<FileKey> open = new HashSet<>(question.files());
-    for (TableName name :
-        open.isEmpty() ? List.<TableName>of() : others(fleet.footprints(), own::touches)) {
+    if (open.isEmpty()) {
+      return;
+    }
+    for (TableName name : others(fleet.footprints().near(own.folders(), own::touches))) {
       TableTree tree = fleet.ask(name, Depth.METADATA, draft).map(Outcome::tree).orElse(null);
       if (tree == null) {
         draft.ledger.note(
@@ -194,11 +200,7 @@ final class Ownership {
     }
   }
 
-  private List<TableName> others(Map<TableName, Footprint> footprints, Predicate<Footprint> test) {
-    return footprints.entrySet().stream()
-        .filter(entry -> test.test(entry.getValue()) && !entry.getKey().equals(draft.name))
-        .map(Map.Entry::getKey)
-        .sorted()
-        .toList();
+  private List<TableName> others(List<TableName> tables) {
+    return tables.stream().filter(table -> !table.equals(draft.name)).toList();
   }
 }

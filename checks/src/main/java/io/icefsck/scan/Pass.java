@@ -136,7 +136,7 @@ public final class Pass {
   private Optional<Finding> unregistered(Catalog warehouse, TableName table, Pointer pointer) {
     Location folder = pointer.file().parent().parent();
     Location real = warehouse.storage(table).real(folder);
-    if (fleet.places().values().stream().anyMatch(known -> known.livesAt(real))
+    if (!fleet.places().near(List.of(real), known -> known.livesAt(real)).isEmpty()
         || fleet.hasPlacelessTables()) {
       return Optional.empty();
     }
