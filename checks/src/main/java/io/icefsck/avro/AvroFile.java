@@ -34,7 +34,7 @@ public final class AvroFile {
     for (int count = file.readItemCount(); count > 0; count = file.readItemCount()) {
       for (int i = 0; i < count; i++) {
         String key = file.readString();
-        header.put(key, file.readString());
+        header.put(key, HeaderTexts.read(file));
       }
     }
     sync = file.readFixed(SYNC_SIZE);

@@ -3,6 +3,7 @@ package io.icefsck.tree;
 import static java.util.Map.entry;
 
 import io.icefsck.avro.AvroFile;
+import io.icefsck.avro.AvroInput;
 import io.icefsck.avro.MalformedAvroException;
 import io.icefsck.avro.Step;
 import io.icefsck.avro.Steps;
@@ -10,8 +11,10 @@ import io.icefsck.tree.ManifestRef.FieldSummary;
 import io.icefsck.tree.ManifestRef.Tally;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -40,21 +43,41 @@ final class ManifestListReader {
   private static final CompiledSchemas<Step<Row>> DECODERS =
       new CompiledSchemas<>(ManifestListReader::compile);
 
-  private ManifestListReader() {}
+  /** A manifest's first entry in any list. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Known(ManifestRef ref, Step<Row> decoder, byte[] encoded) {}
 
-  static List<ManifestRef> read(byte[] bytes) {
+  private final Map<String, Known> byPath = new ConcurrentHashMap<>();
+
+  /** Thousands of lists repeat the same few manifests, so each of those is kept once. */
+  List<ManifestRef> read(byte[] bytes) {
     AvroFile file = new AvroFile(bytes);
     Step<Row> decoder = DECODERS.get(file.schema());
     List<ManifestRef> manifests = new ArrayList<>();
     while (file.nextBlock()) {
-      file.readBlock(
-          in -> {
-            Row row = new Row();
-            decoder.read(in, row);
-            manifests.add(row.toRef());
-          });
+      file.readBlock(in -> manifests.add(next(in, decoder)));
     }
     return manifests;
+  }
+
+  private ManifestRef next(AvroInput in, Step<Row> decoder) {
+    int start = in.position();
+    Row row = new Row();
+    decoder.read(in, row);
+    Known known = byPath.get(row.path);
+    if (known == null) {
+      byte[] encoded = Arrays.copyOfRange(in.bytes(), start, in.position());
+      Known first = new Known(row.toRef(), decoder, encoded);
+      byPath.putIfAbsent(row.path, first);
+      return first.ref;
+    }
+    if (known.decoder.equals(decoder)
+        && Arrays.equals(
+            known.encoded, 0, known.encoded.length, in.bytes(), start, in.position())) {
+      return known.ref;
+    }
+    ManifestRef ref = row.toRef();
+    return ref.equals(known.ref) ? known.ref : ref;
   }
 
   private static Step<Row> compile(Schema schema) {

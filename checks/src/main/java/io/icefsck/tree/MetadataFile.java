@@ -21,13 +21,12 @@ public final class MetadataFile {
   private static final int MAX_BYTES =
       (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 12);
 
-  private static final Pattern NAME = Pattern.compile(".*\\.metadata\\.json(\\.gz)?");
   private static final Pattern VERSION = Pattern.compile("v?(\\d{1,18})[-.].*");
 
   private MetadataFile() {}
 
   public static boolean isNamedLikeOne(Location file) {
-    return NAME.matcher(file.name()).matches();
+    return file.text().endsWith(".metadata.json") || file.text().endsWith(".metadata.json.gz");
   }
 
   /** The number that starts its name, or -1. */

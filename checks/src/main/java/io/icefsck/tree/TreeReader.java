@@ -27,9 +27,7 @@ public final class TreeReader {
   private final ReadStage stage;
   private final Map<String, ListFile> lists = new ConcurrentHashMap<>();
   private final Map<ManifestRef, ManifestFacts> facts = new ConcurrentHashMap<>();
-
-  // Thousands of lists repeat the same few manifests.
-  private final Map<String, ManifestRef> sharedRefs = new ConcurrentHashMap<>();
+  private final ManifestListReader listReader = new ManifestListReader();
 
   public TreeReader(Workers pool, ManifestInspector inspector) {
     this(ReadStage.inspecting(inspector), pool);
@@ -117,19 +115,13 @@ public final class TreeReader {
   }
 
   private ListFile decodeList(byte[] bytes, Snapshot snapshot) {
-    List<ManifestRef> refs = ManifestListReader.read(bytes);
+    List<ManifestRef> refs = listReader.read(bytes);
     // Cut right after its header, a list is still sound Avro.
     if (refs.isEmpty()
         && Objects.requireNonNullElse(snapshot.summaryNumber("added-data-files"), 0L) > 0) {
       throw new MalformedAvroException("it ends after its header");
     }
-    refs.replaceAll(this::shared);
     return new ListFile(refs, bytes.length, null);
-  }
-
-  private ManifestRef shared(ManifestRef ref) {
-    ManifestRef first = sharedRefs.putIfAbsent(ref.path(), ref);
-    return ref.equals(first) ? first : ref;
   }
 
   private void fill(PinnedTable table, List<Manifest> manifests, Workers workers) {

@@ -70,7 +70,7 @@ class TreeFuzzTest {
   void isDecodedOrRefused(byte[] bytes) {
     for (Consumer<byte[]> parser :
         List.<Consumer<byte[]>>of(
-            MetadataFile::parse, ManifestListReader::read, TreeFuzzTest::readManifest)) {
+            MetadataFile::parse, new ManifestListReader()::read, TreeFuzzTest::readManifest)) {
       try {
         parser.accept(bytes);
       } catch (BadMetadataException | MalformedAvroException | AvroLimitException refused) {
