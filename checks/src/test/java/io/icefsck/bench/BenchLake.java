@@ -49,6 +49,7 @@ public final class BenchLake {
             lake.create(
                     "bench.t" + t, schema, PartitionSpec.builderFor(schema).identity("c1").build())
                 .iceberg();
+        table.updateProperties().set("write.metadata.delete-after-commit.enabled", "true").commit();
         Path last = null;
         for (int commit = 0; commit < Integer.parseInt(args[2]); commit++) {
           last = append(table, commit, Integer.parseInt(args[3]), random);
