@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.icefsck.catalog.TableName;
 import io.icefsck.catalog.TablePattern;
+import io.icefsck.config.imports.ConfigImport;
 import io.icefsck.finding.SetupException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -30,6 +31,13 @@ class InputFuzzTest {
             "2026-01-31 21:00 +09:00",
             "2 GiB",
             "5%",
+            "catalog:\n"
+                + "  a:\n"
+                + "    uri: postgresql+psycopg2://u:p@h:1/d?x=y\n"
+                + "    s3.endpoint: http://h",
+            "spark.sql.catalog.a.type jdbc\n"
+                + "spark.sql.catalog.a.uri jdbc:postgresql://h/d?password=p",
+            "iceberg.catalog.type=rest\niceberg.rest-catalog.uri=https://u:${ENV:P}@h/api",
             "lake:`sales`.*",
             "path,bytes\n\"/a b\",1\n",
             "{\"tables\": [{\"path\": \"/a\"}]}",
@@ -64,6 +72,7 @@ class InputFuzzTest {
             Units::share,
             text -> TablePattern.of(text).matches(new TableName("lake", "sales", "orders")),
             text -> SavedOrphans.read(file),
+            text -> ConfigImport.of(file),
             text -> Config.read(file, Map.of("A", "a")));
     for (Consumer<String> parser : parsers) {
       try {
