@@ -31,13 +31,20 @@ class InputFuzzTest {
             "2026-01-31 21:00 +09:00",
             "2 GiB",
             "5%",
-            "catalog:\n"
-                + "  a:\n"
-                + "    uri: postgresql+psycopg2://u:p@h:1/d?x=y\n"
-                + "    s3.endpoint: http://h",
-            "spark.sql.catalog.a.type jdbc\n"
-                + "spark.sql.catalog.a.uri jdbc:postgresql://h/d?password=p",
-            "iceberg.catalog.type=rest\niceberg.rest-catalog.uri=https://u:${ENV:P}@h/api",
+            """
+            catalog:
+              a:
+                uri: postgresql+psycopg2://u:p@h:1/d?x=y
+                s3.endpoint: http://h
+            """,
+            """
+            spark.sql.catalog.a.type jdbc
+            spark.sql.catalog.a.uri jdbc:postgresql://h/d?password=p
+            """,
+            """
+            iceberg.catalog.type=rest
+            iceberg.rest-catalog.uri=https://u:${ENV:P}@h/api
+            """,
             "lake:`sales`.*",
             "path,bytes\n\"/a b\",1\n",
             "{\"tables\": [{\"path\": \"/a\"}]}",
