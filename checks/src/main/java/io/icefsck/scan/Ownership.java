@@ -93,7 +93,7 @@ final class Ownership {
     if (!others(fleet.places().anywhere(isIt)).isEmpty()) {
       return;
     }
-    if (fleet.hasPlacelessTables() || !fleet.roster().unlisted().isEmpty()) {
+    if (fleet.hasPlacelessTables() || !fleet.roster().blindSpots().isEmpty()) {
       String doubt = stranger.file() + " may be the metadata of a table that could not be read.";
       draft.ledger.note(doubt);
       if (folder == null) {
@@ -121,10 +121,7 @@ final class Ownership {
       return;
     }
     fleet.catchUp();
-    for (String catalog : fleet.roster().unlisted()) {
-      draft.ledger.withholdOrphans(
-          "The catalog " + catalog + " could not be read, and its tables may need these files.");
-    }
+    fleet.roster().blindSpots().stream().findFirst().ifPresent(draft.ledger::withholdOrphans);
     boolean borrowable = draft.candidates.stream().anyMatch(OrphanCandidate::couldBeBorrowed);
     Footprints footprints;
     try {

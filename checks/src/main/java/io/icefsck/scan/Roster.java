@@ -25,7 +25,7 @@ public final class Roster {
   private final List<CatalogState> catalogs = new ArrayList<>();
 
   private final List<Catalog> answered = new ArrayList<>();
-  private final Set<String> unlisted = new ConcurrentSkipListSet<>();
+  private final Set<String> blindSpots = new ConcurrentSkipListSet<>();
 
   Roster(List<Catalog> sources) {
     for (Catalog catalog : sources) {
@@ -42,7 +42,7 @@ public final class Roster {
         answered.add(catalog);
       } catch (CatalogException e) {
         catalogs.add(new CatalogState(catalog.name(), e.reason()));
-        unlisted.add(catalog.name());
+        noteUnread(catalog);
       }
     }
     tables.sort(null);
@@ -112,9 +112,9 @@ public final class Roster {
     return owners.keySet();
   }
 
-  /** The catalogs that may hold tables which are not among the {@link #owners}. */
-  Set<String> unlisted() {
-    return unlisted;
+  /** Why there may be tables that are not among the {@link #owners}, as sentences. */
+  Set<String> blindSpots() {
+    return blindSpots;
   }
 
   /** Lists the catalogs again for new {@link #owners}, and says whether an old name has gone. */
@@ -124,15 +124,41 @@ public final class Roster {
       try {
         Set<TableName> now = new HashSet<>(catalog.tables());
         now.addAll(catalog.neighbours());
-        now.forEach(table -> owners.putIfAbsent(table, catalog));
+        now.forEach(table -> admit(table, catalog));
         gone |=
             owners.entrySet().stream()
                 .anyMatch(one -> one.getValue().equals(catalog) && !now.contains(one.getKey()));
       } catch (CatalogException e) {
-        unlisted.add(catalog.name());
+        noteUnread(catalog);
       }
     }
     return gone;
+  }
+
+  /** Two entries for one database see the same tables. In two databases, a name hides a table. */
+  private void admit(TableName table, Catalog catalog) {
+    Catalog owner = owners.putIfAbsent(table, catalog);
+    if (owner == null || owner.equals(catalog)) {
+      return;
+    }
+    // A commit between the two reads also makes them differ.
+    for (int attempt = 0; attempt < 3; attempt++) {
+      if (owner.pointer(table).equals(catalog.pointer(table))) {
+        return;
+      }
+    }
+    blindSpots.add(
+        "Two catalogs each hold a table "
+            + table
+            + ", and only one can be asked whether it needs these files. Give each catalog a name"
+            + " of its own in the config, and leave catalog_name out.");
+  }
+
+  private void noteUnread(Catalog catalog) {
+    blindSpots.add(
+        "The catalog "
+            + catalog.name()
+            + " could not be read, and its tables may need these files.");
   }
 
   /** Under one name, one of two tables would go unchecked, and its files would look unowned. */
