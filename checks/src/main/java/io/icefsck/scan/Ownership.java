@@ -121,7 +121,7 @@ final class Ownership {
       return;
     }
     fleet.catchUp();
-    fleet.roster().blindSpots().stream().findFirst().ifPresent(draft.ledger::withholdOrphans);
+    fleet.roster().blindSpots().forEach(draft.ledger::withholdOrphans);
     boolean borrowable = draft.candidates.stream().anyMatch(OrphanCandidate::couldBeBorrowed);
     Footprints footprints;
     try {
